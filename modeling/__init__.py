@@ -1,0 +1,1 @@
+"""Corpora, extractors and held-out evaluation. Only `experiments` knows Django."""

@@ -1,0 +1,52 @@
+"""Entity descriptions, and Li et al.'s test of whether they link a pair."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from modeling.corpus.mentions import names, spelling
+from modeling.errors import InputError, at_line
+from modeling.tables import read_table
+from modeling.textfiles import filled_lines, json_object
+
+_KEYS = ("id", "entity", "name")
+
+
+def read_descriptions(path: Path, entity_names: Mapping[str, str]) -> dict[str, str]:
+    """Each described entity's descriptions, joined. The file may give ids or names."""
+    ids_by_name = defaultdict(list)
+    for entity_id, name in entity_names.items():
+        ids_by_name[spelling(name)].append(entity_id)
+
+    texts = defaultdict(list)
+    for line, row in _rows(path):
+        key = next((str(row[key]) for key in _KEYS if row.get(key) not in (None, "")), None)
+        if key is None or not isinstance(row.get("description", 0), str | None):
+            raise InputError(at_line(path, line, "a row needs an id or name, and a description."))
+        if row["description"]:
+            for entity_id in [key] if key in entity_names else ids_by_name.get(spelling(key), []):
+                texts[entity_id].append(str(row["description"]))
+    if not texts:
+        raise InputError(f"{path.name} describes no entity of this corpus, by id or by name.")
+    return {entity_id: " | ".join(parts) for entity_id, parts in texts.items()}
+
+
+def are_linked(
+    head: str, tail: str, descriptions: Mapping[str, str], entity_names: Mapping[str, str]
+) -> bool:
+    return any(
+        described in descriptions and names(descriptions[described], entity_names[other])
+        for described, other in ((head, tail), (tail, head))
+    )
+
+
+def _rows(path: Path) -> Iterator[tuple[int, Mapping[str, object]]]:
+    _, first_line = next(filled_lines(path), (0, ""))
+    if not first_line.lstrip().startswith("{"):
+        yield from ((row.line, row.cells) for row in read_table(path, ["description"], _KEYS))
+        return
+    for number, line in filled_lines(path):
+        row = json_object(line)
+        if row is None:
+            raise InputError(at_line(path, number, "not a complete JSON object."))
+        yield number, {key.casefold(): value for key, value in row.items()}

@@ -1,0 +1,44 @@
+"""Lin et al.'s rows: head id, tail id, head, tail, relation, sentence, `###END###`."""
+
+import re
+
+from modeling.corpus.records import Entity, Record, UnusableRowError
+from modeling.textfiles import printable
+
+END_MARK = "###END###"
+_FIELDS = 6
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+
+
+def recognises(line: str) -> bool:
+    return len(_split(line)) == _FIELDS
+
+
+def parse(line: str) -> Record | None:
+    fields = [printable(_unquoted(field.strip())) for field in _split(line)]
+    if len(fields) < _FIELDS:
+        raise UnusableRowError("fewer than six tab-separated fields")
+    head_id, tail_id, head, tail, label, sentence = fields
+    if label.casefold() in ("relation", "label"):
+        return None
+    if not (head and tail):
+        raise UnusableRowError("an entity has no name")
+    return Record(
+        text=_unquoted(sentence.removesuffix(END_MARK).rstrip()),
+        head=Entity(head_id or head, head),
+        tail=Entity(tail_id or tail, tail),
+        labels=(label,) if label else (),
+    )
+
+
+def _split(line: str) -> list[str]:
+    # Some copies of NYT10 have spaces for tabs; their names never hold one.
+    spaced = "\t" not in line and line.rstrip().endswith(f" {END_MARK}")
+    fields = line.split(None if spaced else "\t", _FIELDS - 1)
+    return [] if spaced and any(mark in fields[0] for mark in ",;|") else fields
+
+
+def _unquoted(field: str) -> str:
+    """A spreadsheet puts quotes around a cell that has commas or quotes in it."""
+    quoted = _QUOTED.fullmatch(field)
+    return quoted[1].replace('""', '"') if quoted else field

@@ -1,0 +1,35 @@
+"""Which labels mean "no relation", and how the others are numbered."""
+
+from collections.abc import Collection
+
+from modeling.errors import InputError
+
+_ALWAYS_NA = {"na", "n/a", "no_relation", "no relation"}
+_NA_IF_ALONE = {"other", "none", "unknown"}  # Beside an "NA" these are ordinary relations.
+
+
+def find_na_labels(labels: Collection[str], given: str | None) -> list[str]:
+    if given:
+        if given not in labels:
+            raise InputError(f"No row has the label “{given}”, which was given as the NA label.")
+        return [given]
+    if certain := sorted(label for label in labels if label.casefold() in _ALWAYS_NA):
+        return certain
+    likely = sorted(label for label in labels if label.casefold() in _NA_IF_ALONE)
+    if len({label.casefold() for label in likely}) > 1:
+        raise InputError(
+            f"Any of {', '.join(likely)} could mean “no relation”. Give the NA label (--na)."
+        )
+    return likely
+
+
+def order_relations(
+    labels: Collection[str], trained: Collection[str], na_labels: list[str]
+) -> tuple[list[str], int]:
+    """NA, the trained relations, then the others; and how many come before those others.
+
+    A model's classes are the first part alone, so no test label can change its shape.
+    """
+    known = sorted(set(trained).difference(na_labels))
+    unseen = sorted(set(labels).difference(trained, na_labels))
+    return [na_labels[0] if na_labels else "NA", *known, *unseen], 1 + len(known)

@@ -1,0 +1,132 @@
+"""Finding where a text names an entity."""
+
+import re
+from collections.abc import Callable, Iterator
+from enum import Enum
+from itertools import islice, product
+from typing import NamedTuple
+
+from modeling.corpus.records import Entity, Record, Span, UnusableRowError
+from modeling.corpus.tokens import UNSPACED
+
+_MOST_CANDIDATES = 20
+_WORD_CHARACTER = re.compile(rf"[^\W_{UNSPACED}]")
+
+
+class Found(Enum):
+    """How a row's mentions were placed, from the surest way to the least sure."""
+
+    GIVEN = "at the given offsets"
+    INCLUSIVE = "at the given offsets, read with inclusive ends"
+    UNLIKE_NAME = "at the given offsets, where the text differs from the name"
+    BY_NAME = "by name"
+    NEAREST = "by name, taking the nearest two of several mentions"
+    INSIDE_WORD = "by name, inside a longer word"
+
+
+class Mentions(NamedTuple):
+    head: Span
+    tail: Span
+    found: Found
+
+
+def locate(record: Record) -> Mentions:
+    text, head, tail, _ = record
+    if head.span and tail.span:
+        mentions = _at_offsets(text, head, tail, head.span, tail.span)
+    else:
+        mentions = _by_name(text, head.name, tail.name)
+    if mentions.head == mentions.tail:
+        raise UnusableRowError("head and tail are the same mention")
+    return mentions
+
+
+def names(text: str, name: str) -> bool:
+    """Whether the text has the name as whole words, in any letter case."""
+    return any(_whole_words(spelling(text), spelling(name)))
+
+
+def spelling(name: str) -> str:
+    """What stays of a name however it is typed: in any case, with spaces or underscores."""
+    return " ".join(name.casefold().replace("_", " ").split())
+
+
+def _at_offsets(text: str, head: Entity, tail: Entity, at_head: Span, at_tail: Span) -> Mentions:
+    for found, extra in (Found.GIVEN, 0), (Found.INCLUSIVE, 1):
+        spans = [(start, end + extra) for start, end in (at_head, at_tail)]
+        if spells(text, spans[0], head.name) and spells(text, spans[1], tail.name):
+            return Mentions(spans[0], spans[1], found)
+    if not (_covers_text(text, at_head) and _covers_text(text, at_tail)):
+        raise UnusableRowError("an entity's offsets are empty or lie outside the sentence")
+    return Mentions(at_head, at_tail, Found.UNLIKE_NAME)
+
+
+def _covers_text(text: str, span: Span) -> bool:
+    start, end = span
+    return 0 <= start < end <= len(text) and not text[start:end].isspace()
+
+
+def spells(text: str, span: Span, name: str) -> bool:
+    mention = text[span[0] : span[1]]
+    return _covers_text(text, span) and (
+        mention == name or "".join(_folded(mention).split()) == "".join(_folded(name).split())
+    )
+
+
+def _by_name(text: str, head: str, tail: str) -> Mentions:
+    """Two separate mentions, as exact and as close together as the text allows."""
+    heads: dict[Span, int] = {}
+    tails: dict[Span, int] = {}
+
+    def cost(spans: tuple[Span, Span]) -> tuple[bool, bool, int, int]:
+        at_head, at_tail = spans
+        gap = max(at_head[0], at_tail[0]) - min(at_head[1], at_tail[1])
+        return at_head == at_tail, gap < 0, heads[at_head] + tails[at_tail], gap
+
+    best = None
+    for looseness, search in enumerate(_SEARCHES):
+        for candidates, name in (heads, head), (tails, tail):
+            for span in islice(search(text, name), _MOST_CANDIDATES):
+                candidates.setdefault(span, looseness)
+        best = min(product(heads, tails), key=cost, default=None)
+        if best and not cost(best)[1]:
+            break
+    if best is None:
+        raise UnusableRowError(f"the sentence does not name the {'tail' if heads else 'head'}")
+    if _SEARCHES[max(heads[best[0]], tails[best[1]])] is _substrings:
+        return Mentions(*best, Found.INSIDE_WORD)
+    return Mentions(*best, Found.NEAREST if len(heads) * len(tails) > 1 else Found.BY_NAME)
+
+
+def _occurrences(text: str, name: str) -> Iterator[Span]:
+    start = text.find(name) if name.strip() else -1
+    while start >= 0:
+        yield start, start + len(name)
+        start = text.find(name, start + 1)
+
+
+def _whole_tokens(text: str, name: str) -> Iterator[Span]:
+    return ((start, end - 2) for start, end in _occurrences(f" {text} ", f" {name} "))
+
+
+def _substrings(text: str, name: str) -> Iterator[Span]:
+    return _occurrences(_folded(text), _folded(name))
+
+
+def _whole_words(text: str, name: str) -> Iterator[Span]:
+    def splits_word(at: int) -> bool:
+        return at > 0 and all(_WORD_CHARACTER.match(text, side) for side in (at - 1, at))
+
+    return (span for span in _substrings(text, name) if not any(map(splits_word, span)))
+
+
+def _folded(text: str) -> str:
+    """Lower case, with spaces for underscores, and of the same length."""
+    return text.replace("İ", "i").lower().replace("_", " ")
+
+
+_SEARCHES: tuple[Callable[[str, str], Iterator[Span]], ...] = (
+    _whole_tokens,
+    _whole_words,
+    _substrings,
+)

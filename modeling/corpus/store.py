@@ -1,0 +1,79 @@
+"""A whole corpus, and its folder of files."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self, TypedDict
+
+from modeling.arrays import Array, ArrayFolder, Strings
+from modeling.corpus.split import Split
+
+FORMAT_VERSION = 1
+SPLITS = ("train", "dev", "test", "unlabeled")
+
+
+class Sentence(TypedDict):
+    """A sentence as people see it, with the character spans of its two mentions."""
+
+    text: str
+    head: list[int]
+    tail: list[int]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A split that was not given is empty. No pair is in two splits."""
+
+    relations: list[str]  # NA, then those of the training split, then the others
+    trained_relations: int  # NA included
+    entity_ids: Strings
+    entity_names: Strings
+    words: Strings  # by falling count
+    word_counts: Array  # outside the test split
+    train: Split
+    dev: Split
+    test: Split
+    unlabeled: Split
+    lost_test_facts: int  # gold facts of pairs that have no usable sentence
+    known_test_facts: Array  # [_, 2] (test pair, relation) that any file labels as a fact
+
+    def test_sentence(self, index: int) -> Sentence:
+        spans = self.test.character_spans[index].tolist()
+        return Sentence(text=self.test.texts[index], head=spans[:2], tail=spans[2:])
+
+    def test_pair_ids(self, pair: int) -> tuple[str, str]:
+        head, tail = self.test.pairs[pair]
+        return self.entity_ids[head], self.entity_ids[tail]
+
+    def test_pair_names(self, pair: int) -> tuple[str, str]:
+        head, tail = self.test.pairs[pair]
+        return self.entity_names[head], self.entity_names[tail]
+
+    def save(self, path: Path) -> None:
+        folder = ArrayFolder(path)
+        columns = ("entity_ids", "entity_names", "words", "word_counts", "known_test_facts")
+        folder.write({name: getattr(self, name) for name in columns})
+        for name in SPLITS:
+            getattr(self, name).save(path / name)
+        folder.write_header(
+            "corpus",
+            FORMAT_VERSION,
+            relations=self.relations,
+            trained_relations=self.trained_relations,
+            lost_test_facts=self.lost_test_facts,
+        )
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        folder = ArrayFolder(path)
+        header = folder.header("corpus", FORMAT_VERSION)
+        return cls(
+            relations=header["relations"],
+            trained_relations=header["trained_relations"],
+            entity_ids=folder.strings("entity_ids"),
+            entity_names=folder.strings("entity_names"),
+            words=folder.strings("words"),
+            word_counts=folder.array("word_counts"),
+            lost_test_facts=header["lost_test_facts"],
+            known_test_facts=folder.array("known_test_facts"),
+            **{name: Split.open(path / name) for name in SPLITS},
+        )

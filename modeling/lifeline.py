@@ -1,0 +1,29 @@
+"""Child processes that cannot outlive their parent, however it dies."""
+
+import os
+import subprocess
+import sys
+import threading
+from typing import Any
+
+
+def spawn(module: str, *arguments: str, **options: Any) -> subprocess.Popen[str]:
+    """Run a module with a pipe on its standard input, which closes when this process ends."""
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", module, *arguments],
+        stdin=subprocess.PIPE,
+        encoding="utf-8",
+        errors="replace",
+        **options,
+    )
+
+
+def exit_with_parent() -> None:
+    """Call first in a process started by `spawn`."""
+
+    def wait_for_end_of_input() -> None:
+        while os.read(sys.stdin.fileno(), 1024):
+            pass
+        os._exit(1)
+
+    threading.Thread(target=wait_for_end_of_input, daemon=True).start()

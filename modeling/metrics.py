@@ -1,0 +1,110 @@
+"""Held-out evaluation: a ranking against the knowledge base's facts."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from modeling.arrays import Array
+from modeling.corpus import Corpus, Split
+from modeling.ranking import Ranking
+
+CUTOFFS = (100, 200, 300, 500)
+_CURVE_POINTS = 300
+
+
+def precision_recall(hits: Array, gold: int) -> tuple[Array, Array]:
+    """Precision and recall at every rank, given whether each rank is a gold fact."""
+    found = np.cumsum(hits)
+    return found / np.arange(1, len(hits) + 1), found / gold
+
+
+def pr_auc(hits: Array, gold: int) -> float:
+    """Trapezoids over every rank, with no point added at recall 0, as OpenNRE has it."""
+    return float(np.trapezoid(*precision_recall(hits, gold)))
+
+
+def split_auc(split: Split, relation_names: Sequence[str], log_probs: Array) -> float | None:
+    """The PR-AUC of a score matrix, or None where the split has no facts to find."""
+    if not len(split.facts):
+        return None
+    hits = Ranking.from_scores(split, relation_names, log_probs).among(split.facts)
+    return pr_auc(hits, len(split.facts))
+
+
+def evaluate(corpus: Corpus, ranking: Ranking) -> dict[str, dict[str, Any]]:
+    """The held-out scores on each population of test pairs that the corpus has."""
+    test = corpus.test
+    populations = {"several_sentences": test.bag_sizes > 1}
+    if test.described.any():
+        populations["filtered"] = ~test.suspect
+    hits = ranking.among(test.facts)
+    results = {"full": _scores(ranking, hits, test.facts[:, 1], corpus.lost_test_facts)}
+    for name, pairs in populations.items():
+        inside = pairs[ranking.pairs]
+        lost = corpus.lost_test_facts if name == "filtered" else 0
+        gold_relations = test.facts[pairs[test.facts[:, 0]], 1]
+        results[name] = _scores(ranking.take(inside), hits[inside], gold_relations, lost)
+    return results
+
+
+def _scores(ranking: Ranking, hits: Array, gold_relations: Array, lost: int) -> dict[str, Any]:
+    gold = len(gold_relations) + lost
+    p_at = {str(n): float(hits[:n].mean()) if len(hits) else None for n in CUTOFFS}
+    scores: dict[str, Any] = {
+        "predictions": len(hits),
+        "gold": gold,
+        "p_at": p_at,
+        "mean_p": float(np.mean([hits[:n].mean() for n in CUTOFFS])) if len(hits) else None,
+    }
+    if not (gold and len(hits)):
+        undefined = dict.fromkeys(("auc", "average_precision", "micro_f1", "macro_f1"))
+        return scores | undefined | {"relations": [], "curve": {"recall": [], "precision": []}}
+
+    precision, recall = precision_recall(hits, gold)
+    hit_ranks = np.flatnonzero(hits)
+    per_relation = [
+        _RelationList(ranking, hits, relation, int(count))
+        for relation, count in zip(*np.unique(gold_relations, return_counts=True), strict=True)
+    ]
+    # F1 rises only at a hit, so the best cut-off is at one.
+    cuts = hit_ranks + 1
+    macro = sum((each.f1_at(cuts) for each in per_relation), np.zeros(len(cuts)))
+    shown = hit_ranks[np.unique(np.linspace(0, len(cuts), _CURVE_POINTS, dtype=int))[:-1]]
+    shown = np.union1d(shown, hit_ranks[-1:])
+    return scores | {
+        "auc": pr_auc(hits, gold),
+        "average_precision": float(precision[hit_ranks].sum() / gold),
+        "micro_f1": float((2 * np.arange(1, len(cuts) + 1) / (cuts + gold)).max(initial=0)),
+        "macro_f1": float(macro.max(initial=0) / max(len(per_relation), 1)),
+        "relations": [each.scores() for each in per_relation],
+        "curve": {
+            "recall": recall[shown].round(4).tolist(),
+            "precision": precision[shown].round(4).tolist(),
+        },
+    }
+
+
+class _RelationList:
+    """The part of a ranking that predicts one relation."""
+
+    def __init__(self, ranking: Ranking, hits: Array, relation: int, gold: int) -> None:
+        self.name = ranking.relation_names[relation]
+        self.gold = gold
+        self.ranks = np.flatnonzero(ranking.relations == relation)
+        self.hits = hits[self.ranks]
+
+    def f1_at(self, cuts: Array) -> Array:
+        """F1 when the whole ranking is cut after each of these many candidates."""
+        found = np.searchsorted(self.ranks[self.hits], cuts)
+        f1: Array = 2 * found / (np.searchsorted(self.ranks, cuts) + self.gold)
+        return f1
+
+    def scores(self) -> dict[str, Any]:
+        precision, _ = precision_recall(self.hits, self.gold)
+        return {
+            "name": self.name,
+            "gold": self.gold,
+            "average_precision": float(precision[self.hits].sum() / self.gold),
+            "best_f1": float(self.f1_at(self.ranks[self.hits] + 1).max(initial=0)),
+        }
