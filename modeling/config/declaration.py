@@ -1,0 +1,62 @@
+"""Declare a setting once, as a dataclass field; forms and parsers are derived from it."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any, TypeVar
+
+from modeling.errors import InputError
+
+Value = TypeVar("Value", int, float, bool)
+
+_BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Setting:
+    """One tunable value. Both bounds are inclusive."""
+
+    name: str
+    type: type[int] | type[float] | type[bool]
+    default: int | float | bool
+    help: str
+    minimum: float
+    maximum: float
+
+    def parse(self, value: object) -> int | float | bool:
+        """Check a typed value, or convert the text of one."""
+        # Going through text is what refuses 2.5 or True for a whole number.
+        text = str(value).strip().lower()
+        if self.type is bool:
+            if text not in _BOOLEANS:
+                raise InputError(f"{self.name} must be true or false, not {value!r}.")
+            return _BOOLEANS[text]
+
+        kind = "a whole number" if self.type is int else "a number"
+        refusal = InputError(
+            f"{self.name} must be {kind} from {self.minimum} to {self.maximum}, not {value!r}."
+        )
+        try:
+            number = self.type(text)
+        except ValueError:
+            raise refusal from None
+        if not self.minimum <= number <= self.maximum:  # NaN fails this too
+            raise refusal
+        return number
+
+
+def setting(default: Value, help: str, minimum: float = 0, maximum: float = 1) -> Value:
+    """A dataclass field that carries its own documentation and bounds."""
+    return field(default=default, metadata={"help": help, "minimum": minimum, "maximum": maximum})
+
+
+def declared_settings(declaration: type[Any]) -> list[Setting]:
+    """The settings of a dataclass. A subclass may restate a default and keep the rest."""
+    metadata = {
+        declared.name: declared.metadata
+        for ancestor in reversed(declaration.__mro__[:-1])
+        for declared in fields(ancestor)
+        if declared.metadata
+    }
+    return [
+        Setting(name, type(getattr(declaration, name)), getattr(declaration, name), **details)
+        for name, details in metadata.items()
+    ]

@@ -1,0 +1,1 @@
+"""Sentence encoders: packed sentences in, one vector per sentence out."""

@@ -1,0 +1,1 @@
+"""Relation extractors, one to a file. They need only torch and NumPy."""

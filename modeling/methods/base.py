@@ -1,0 +1,94 @@
+"""What an extractor is, and what the training loop gives it."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Protocol
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from modeling.config.settings import MethodSettings
+from modeling.encoders.base import SentenceEncoder, Sentences
+from modeling.encoders.segments import Segments
+
+
+@dataclass(frozen=True)
+class Batch:
+    sentences: Sentences
+    bags: Segments  # over the sentences
+    labels: Tensor  # [bags]; meaningless in an unlabeled batch
+    known: Tensor  # [bags, relations] bool: all the labels of each bag's entity pair
+
+
+@dataclass(frozen=True)
+class Scores:
+    log_probabilities: Tensor  # [bags, relations]
+    decisions: Tensor | None = None  # [sentences, relations] of `Decision`, if the method selects
+
+
+class Step(Protocol):
+    """The training loop, as an extractor sees it during one batch."""
+
+    number: int  # batches before this one in the epoch
+    progress: float  # share of all training that is done once this batch is, in (0, 1]
+    has_unlabeled: bool
+
+    def descend(self, loss: Tensor) -> None:
+        """Update exactly the parameters that `loss` has a gradient for."""
+
+    def record(self, **measures: Tensor) -> None:
+        """Add to the epoch's averages. `loss` is drawn as the training curve."""
+
+    def draw_labeled(self) -> Batch: ...
+
+    def draw_unlabeled(self) -> Batch: ...
+
+
+class Extractor(nn.Module, ABC):
+    """An encoder, a linear classifier and a way to turn a bag's sentences into one prediction."""
+
+    def __init__(self, settings: MethodSettings, encoder: SentenceEncoder, relations: int) -> None:
+        super().__init__()
+        self.settings = settings
+        self.encoder = encoder
+        self.relations = relations
+        self.classifier = nn.Linear(encoder.size, relations)
+        self.dropout = nn.Dropout(settings.dropout)
+
+    @property
+    def device(self) -> torch.device:
+        return self.classifier.weight.device
+
+    def start_epoch(self) -> None:
+        """Forget whatever a checkpoint does not hold, so that a resumed run loses nothing."""
+
+    @abstractmethod
+    def learn(self, batch: Batch, step: Step) -> None:
+        """Train on one batch."""
+
+    @abstractmethod
+    def score(self, vectors: Tensor, bags: Segments) -> Scores:
+        """Score every relation for every bag, from sentence vectors [sentences, size] alone."""
+
+    def cross_entropy(self, pooled: Tensor, labels: Tensor) -> Tensor:
+        """The classifier's loss on bag vectors [bags, size]."""
+        return F.cross_entropy(self.classifier(self.dropout(pooled)), labels)
+
+
+def log_odds(logits: Tensor, relations: Tensor) -> Tensor:
+    """log(p / (1 - p)) for p = softmax(logits)[relation]; [..., R] and [...] -> [...].
+
+    Its log-sigmoid is log p, and that of its negation log(1 - p). Both stay exact where p itself
+    would round to one, which would tie the very top of a ranking.
+    """
+    index = relations[..., None]
+    others = logits.scatter(-1, index, -torch.inf)
+    return logits.gather(-1, index).squeeze(-1) - others.logsumexp(-1)
+
+
+def own_log_probabilities(logits: Tensor) -> Tensor:
+    """[bags, queries, R] -> [bags, R]: each relation's log-probability under its own query."""
+    bags, queries, _ = logits.shape
+    own = torch.arange(queries, device=logits.device).expand(bags, queries)
+    return F.logsigmoid(log_odds(logits, own))

@@ -1,0 +1,85 @@
+"""GAN-driven semi-distant supervision (Li et al. 2019). Equation numbers are the paper's.
+
+Three players take turns. The discriminator tells labelled bags from generated ones; the generator
+shifts unlabeled bags towards the labelled; the encoder learns from both, the generated ones under
+its own best guess. Nothing here knows of entities: a document is a bag of one sentence.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from modeling.config.settings import GANSettings
+from modeling.corpus import NA
+from modeling.encoders.base import SentenceEncoder
+from modeling.methods.att import Attention
+from modeling.methods.base import Batch, Step
+
+
+class SemiDistantGAN(Attention):
+    settings: GANSettings
+
+    def __init__(self, settings: GANSettings, encoder: SentenceEncoder, relations: int) -> None:
+        super().__init__(settings, encoder, relations)
+        self.discriminator = nn.Parameter(torch.zeros(encoder.size))  # W_d of Eq. 5
+        self.generator = nn.Parameter(torch.zeros(encoder.size))  # W_g of Eq. 6
+
+    def learn(self, batch: Batch, step: Step) -> None:
+        """Algorithm 1. Each batch is one encoder step; a round's first lets the others move."""
+        settings = self.settings
+        if settings.warming_up(step.progress) or not step.has_unlabeled:
+            super().learn(batch, step)
+            return
+        if step.number % settings.encoder_steps == 0:
+            for _ in range(settings.discriminator_steps):
+                self._train_discriminator(step)
+            for _ in range(settings.generator_steps):
+                self._train_generator(step)
+        self._train_encoder(batch, step)
+
+    def guess(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """Unlabeled bags' vectors [bags, size], pooled for their likeliest classes [bags]."""
+        vectors = self.encoder(batch.sentences)
+        with torch.no_grad():
+            guesses = self.score(vectors, batch.bags).log_probabilities.argmax(dim=1)
+        return self.pool(vectors, batch.bags, guesses), guesses
+
+    def discriminator_loss(self, labeled: Tensor, unlabeled: Tensor) -> Tensor:
+        """Eq. 4, negated so that it can be descended."""
+        real = labeled @ self.discriminator
+        generated = (unlabeled + self.generator.detach()) @ self.discriminator
+        return -F.logsigmoid(real).mean() - F.logsigmoid(-generated).mean()
+
+    def generator_loss(self, unlabeled: Tensor) -> Tensor:
+        """Eq. 7."""
+        return F.logsigmoid(-(unlabeled + self.generator) @ self.discriminator.detach()).mean()
+
+    def encoder_loss(
+        self, labeled: Tensor, labels: Tensor, unlabeled: Tensor, guesses: Tensor
+    ) -> Tensor:
+        """Eq. 8, without its constant factor of one over the number of classes."""
+        generated = unlabeled + self.generator.detach()
+        return self.cross_entropy(labeled, labels) + self.cross_entropy(generated, guesses)
+
+    def _train_discriminator(self, step: Step) -> None:
+        with torch.no_grad():
+            labeled = self.represent(step.draw_labeled())
+            unlabeled, _ = self.guess(step.draw_unlabeled())
+            accepted = (labeled @ self.discriminator > 0).float().mean()
+            caught = ((unlabeled + self.generator) @ self.discriminator <= 0).float().mean()
+        step.descend(self.discriminator_loss(labeled, unlabeled))
+        step.record(discriminator_accuracy=(accepted + caught) / 2)
+
+    def _train_generator(self, step: Step) -> None:
+        with torch.no_grad():
+            unlabeled, _ = self.guess(step.draw_unlabeled())
+        # Eq. 7 has no minimum: unchecked, the generator would grow for ever.
+        decay = self.settings.generator_decay * self.generator.square().sum()
+        step.descend(self.generator_loss(unlabeled) + decay)
+        step.record(generator_norm=self.generator.norm())
+
+    def _train_encoder(self, batch: Batch, step: Step) -> None:
+        unlabeled, guesses = self.guess(step.draw_unlabeled())
+        loss = self.encoder_loss(self.represent(batch), batch.labels, unlabeled, guesses)
+        step.descend(loss)
+        step.record(loss=loss, guessed_positive=(guesses != NA).float().mean())

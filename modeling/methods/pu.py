@@ -1,0 +1,142 @@
+"""Positive and unlabeled learning (He et al. 2020). Equation numbers are the paper's.
+
+For each relation the selector splits a bag into positive and unlabeled sentences. Each part has
+its own classifier, and their weighted sum makes the prediction.
+"""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from modeling.config.settings import PUSettings
+from modeling.corpus import NA
+from modeling.encoders.base import SentenceEncoder
+from modeling.encoders.segments import Segments
+from modeling.methods.ave import Average
+from modeling.methods.base import Batch, Scores, Step, log_odds, own_log_probabilities
+from modeling.methods.selector import Replay, Selector, recall_episodes
+from modeling.predictions import Decision
+
+
+class Logits(NamedTuple):
+    """The three representations, each [bags, queries, R]."""
+
+    positive: Tensor  # Eq. 5
+    unlabeled: Tensor  # Eq. 9
+    combined: Tensor  # Eq. 10
+
+
+class Losses(NamedTuple):
+    """Each averaged over the batch."""
+
+    positive: Tensor  # Eq. 11
+    unlabeled: Tensor  # Eq. 13
+    bag: Tensor  # Eq. 15
+    total: Tensor  # Eq. 16
+
+
+class PositiveUnlabeled(Average):
+    settings: PUSettings
+
+    def __init__(self, settings: PUSettings, encoder: SentenceEncoder, relations: int) -> None:
+        super().__init__(settings, encoder, relations)
+        self.unlabeled_classifier = nn.Linear(encoder.size, relations)
+        self.selector = Selector(
+            encoder.size, relations, settings.relation_size, settings.selector_size
+        )
+        self.start_epoch()
+
+    def start_epoch(self) -> None:
+        self.replay = Replay(self.settings.replay_size)
+
+    def score(self, vectors: Tensor, bags: Segments) -> Scores:
+        """Eq. 14, with a greedy selection for each relation."""
+        selection = self.selector.select(vectors, bags)
+        logits = self._all_logits(vectors, bags, selection.positive)
+        decisions = torch.full_like(selection.chosen, Decision.UNLABELED, dtype=torch.uint8)
+        decisions.masked_fill_(selection.chosen, Decision.SELECTED)
+        decisions.masked_fill_(selection.fallback, Decision.FALLBACK)
+        return Scores(own_log_probabilities(logits.combined), decisions)
+
+    def learn(self, batch: Batch, step: Step) -> None:
+        settings, bags, labels = self.settings, batch.bags, batch.labels
+        if settings.warming_up(step.progress):
+            super().learn(batch, step)
+            return
+
+        vectors = self.encoder(batch.sentences)  # [sentences, size]
+        with torch.no_grad():
+            selection = self.selector.select(vectors, bags, self._epsilon(step.progress))
+            logits = self._all_logits(vectors, bags, selection.positive)
+            rivals = hardest_rivals(own_log_probabilities(logits.combined), batch.known)
+            queries = torch.stack([labels, rivals, torch.randint_like(labels, self.relations)], 1)
+            rewards = own_log_probabilities(logits.positive).gather(1, queries).exp()  # Eq. 3
+            self.replay.add(recall_episodes(vectors, bags, selection.chosen, queries, rewards))
+
+        losses = self.losses(vectors, batch, selection.positive, rivals)
+        # Replayed states carry no gradient, so this loss trains the Q-network alone.
+        selector_loss = self.selector.loss(self.replay.sample(settings.replay_batch))
+        step.descend(losses.total + selector_loss)
+        step.record(
+            loss=losses.total,
+            positive_loss=losses.positive,
+            unlabeled_loss=losses.unlabeled,
+            bag_loss=losses.bag,
+            selector_loss=selector_loss,
+            reward=rewards[:, 0].mean(),
+            selected_share=selection.positive.gather(1, bags.spread(labels)[:, None])
+            .float()
+            .mean(),
+        )
+
+    def losses(self, vectors: Tensor, batch: Batch, positive: Tensor, rivals: Tensor) -> Losses:
+        """The extractor's losses, given which sentences are `positive` [sentences, R]."""
+        bags, labels = batch.bags, batch.labels
+        queries = torch.stack([labels, rivals], dim=1)  # [bags, 2]
+        positive = positive.gather(1, bags.spread(queries))  # [sentences, 2]
+        logits = self._combine(
+            self.classifier(self.dropout(masked_means(vectors, bags, positive))),
+            self.unlabeled_classifier(self.dropout(masked_means(vectors, bags, ~positive))),
+        )
+
+        positive_loss = F.cross_entropy(logits.positive[:, 0], labels)
+
+        has_unlabeled = (bags.sum((~positive[:, 0]).long()) > 0) & (labels != NA)
+        not_the_label = F.logsigmoid(-log_odds(logits.unlabeled[:, 0], labels))
+        unlabeled_loss = -(not_the_label * has_unlabeled).mean()
+
+        label_odds, rival_odds = log_odds(logits.combined, queries).unbind(1)
+        has_rival = ~batch.known.all(dim=1)
+        bag_loss = -(F.logsigmoid(label_odds) + F.logsigmoid(-rival_odds) * has_rival).mean()
+
+        total = positive_loss + unlabeled_loss + self.settings.beta * bag_loss
+        return Losses(positive_loss, unlabeled_loss, bag_loss, total)
+
+    def _all_logits(self, vectors: Tensor, bags: Segments, positive: Tensor) -> Logits:
+        """For every query at once. Projecting before averaging is the same, and far smaller."""
+        kept, left = self.classifier, self.unlabeled_classifier
+        return self._combine(
+            masked_means(F.linear(vectors, kept.weight), bags, positive) + kept.bias,
+            masked_means(F.linear(vectors, left.weight), bags, ~positive) + left.bias,
+        )
+
+    def _combine(self, positive: Tensor, unlabeled: Tensor) -> Logits:
+        return Logits(positive, unlabeled, torch.lerp(unlabeled, positive, self.settings.alpha))
+
+    def _epsilon(self, progress: float) -> float:
+        settings = self.settings
+        elapsed = (progress - settings.warmup_share) / (1 - settings.warmup_share)
+        return settings.epsilon_start + elapsed * (settings.epsilon_end - settings.epsilon_start)
+
+
+def masked_means(values: Tensor, bags: Segments, mask: Tensor) -> Tensor:
+    """[sentences, D] and [sentences, Q] bool -> [bags, Q, D]. The mean of nothing is zero."""
+    weights = mask.to(values.dtype)
+    return bags.weighted_sums(values, weights / bags.spread(bags.sum(weights)).clamp(min=1))
+
+
+def hardest_rivals(scores: Tensor, known: Tensor) -> Tensor:
+    """[bags]: the best-scoring relation that is not among the pair's labels."""
+    return scores.masked_fill(known, -torch.inf).argmax(dim=1)

@@ -1,0 +1,150 @@
+"""The Q-learning sentence selector of He et al. 2020.
+
+An episode walks through one bag for one relation, and calls each sentence positive or unlabeled.
+The state is [sentence, relation embedding, mean of the sentences selected so far].
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from modeling.encoders.segments import Segments
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Every episode's outcome. Both tensors are [sentences, R] bool."""
+
+    chosen: Tensor  # the actions taken
+    fallback: Tensor  # the best sentence of each episode that chose none
+
+    @property
+    def positive(self) -> Tensor:
+        return self.chosen | self.fallback
+
+
+class Experience(NamedTuple):
+    """Decisions with the states that they were made in, one to a row."""
+
+    sentence: Tensor  # [n, size]
+    relation: Tensor  # [n]
+    selected_mean: Tensor  # [n, size]
+    action: Tensor  # [n]: 0 for unlabeled, 1 for positive
+    reward: Tensor  # [n]: that of the whole episode (Eq. 8)
+
+
+class Selector(nn.Module):
+    """The Q-network. Its first layer is kept as three parts, one for each part of the state."""
+
+    def __init__(self, size: int, relations: int, relation_size: int, hidden_size: int) -> None:
+        super().__init__()
+        self.relation_vectors = nn.Parameter(torch.randn(relations, relation_size))
+        self.from_sentence = nn.Linear(size, hidden_size)
+        self.from_relation = nn.Linear(relation_size, hidden_size, bias=False)
+        self.from_selected = nn.Linear(size, hidden_size, bias=False)
+        self.values = nn.Linear(hidden_size, 2)
+        # Ties select, so until it has learned something the selector leaves a plain average.
+        nn.init.zeros_(self.values.weight)
+        nn.init.zeros_(self.values.bias)
+
+    def forward(self, sentence: Tensor, relation: Tensor, selected_mean: Tensor) -> Tensor:
+        """[n, 2]: the values of leaving unlabeled and of selecting."""
+        hidden = (
+            self.from_sentence(sentence)
+            + self.from_relation(self.relation_vectors).index_select(0, relation)
+            + self.from_selected(selected_mean)
+        )
+        values: Tensor = self.values(hidden.relu())
+        return values
+
+    def loss(self, experience: Experience) -> Tensor:
+        """Eq. 6."""
+        values = self(experience.sentence, experience.relation, experience.selected_mean)
+        return F.mse_loss(values.gather(1, experience.action[:, None])[:, 0], experience.reward)
+
+    @torch.no_grad()
+    def select(self, vectors: Tensor, bags: Segments, epsilon: float = 0.0) -> Selection:
+        """Play all bags' episodes for all relations together, one step per sentence position."""
+        # Order the rows by position, then by falling bag size: each step is then one slice, and
+        # the bags still playing are always the first few.
+        rank = bags.sizes.argsort(descending=True, stable=True).argsort()
+        order = (bags.place * len(bags) + bags.spread(rank)).argsort()
+        playing = bags.place.bincount().tolist()
+
+        sentence = self.from_sentence(vectors)[order, None]  # [sentences, 1, H]
+        if_selected = self.from_selected(vectors)[order, None]  # [sentences, 1, H]
+        relation = self.from_relation(self.relation_vectors)  # [R, H]
+        weight = self.values.weight[1] - self.values.weight[0]
+        bias = self.values.bias[1] - self.values.bias[0]
+        thresholds = _thresholds(vectors.new_zeros(bags.rows, len(relation)), epsilon)
+
+        selected_mean = vectors.new_zeros(len(bags), *relation.shape)  # [bags, R, H]
+        count = vectors.new_zeros(len(bags), len(relation))
+        steps = []
+        for own, contribution, threshold in zip(
+            *(rows.split(playing) for rows in (sentence, if_selected, thresholds)), strict=True
+        ):
+            selected_mean, count = selected_mean[: len(own)], count[: len(own)]
+            advantage = (selected_mean + relation).add_(own).relu_() @ weight + bias  # [bags, R]
+            action = advantage >= threshold
+            count += action
+            selected_mean.lerp_(contribution, (action / count.clamp(min=1))[:, :, None])
+            steps.append(advantage)
+
+        restore = order.argsort()
+        advantages = torch.cat(steps)[restore]
+        chosen = advantages >= thresholds[restore]
+        empty = bags.sum(chosen.long()) == 0
+        return Selection(
+            chosen, torch.zeros_like(chosen).scatter(0, bags.argmax(advantages), empty)
+        )
+
+
+def _thresholds(greedy: Tensor, epsilon: float) -> Tensor:
+    """The advantage needed to select. An infinite one, of either sign, forces a random action."""
+    if epsilon == 0:
+        return greedy
+    draw = torch.rand_like(greedy)
+    return greedy.masked_fill(draw < epsilon, torch.inf).masked_fill(draw < epsilon / 2, -torch.inf)
+
+
+def recall_episodes(
+    vectors: Tensor, bags: Segments, chosen: Tensor, queries: Tensor, rewards: Tensor
+) -> Experience:
+    """The decisions of the episodes `queries` [bags, Q], which earned `rewards` [bags, Q]."""
+    relations = bags.spread(queries)  # [sentences, Q]
+    actions = chosen.gather(1, relations)
+    taken = actions[:, :, None].to(vectors.dtype)
+    means = bags.sum_before(taken * vectors[:, None]) / bags.sum_before(taken).clamp(min=1)
+    return Experience(
+        vectors.repeat_interleave(queries.shape[1], dim=0),
+        relations.flatten(),
+        means.flatten(0, 1),
+        actions.flatten().long(),
+        bags.spread(rewards).flatten(),
+    )
+
+
+class Replay:
+    """A ring of the latest decisions. It is short because the encoder keeps moving under it."""
+
+    def __init__(self, capacity: int) -> None:
+        self.capacity = capacity
+        self.added = 0
+        self.columns: list[Tensor] = []
+
+    def add(self, experience: Experience) -> None:
+        if not self.columns:
+            self.columns = [new.new_empty(self.capacity, *new.shape[1:]) for new in experience]
+        count = min(len(experience.action), self.capacity)
+        slots = (self.added + torch.arange(count, device=experience.action.device)) % self.capacity
+        for column, new in zip(self.columns, experience, strict=True):
+            column.index_copy_(0, slots, new[-count:])
+        self.added += count
+
+    def sample(self, count: int) -> Experience:
+        rows = torch.randint(min(self.added, self.capacity), [count], device=self.columns[0].device)
+        return Experience(*(column.index_select(0, rows) for column in self.columns))

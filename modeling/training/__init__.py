@@ -1,0 +1,1 @@
+"""Batches, the training loop, checkpoints and prediction. `run.train` ties them together."""

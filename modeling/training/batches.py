@@ -1,0 +1,119 @@
+"""Training bags, and shuffled batches of them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import torch
+
+from modeling.arrays import Array, members_of, offsets_of
+from modeling.config import RunConfig
+from modeling.corpus import NA, Split
+from modeling.encoders.segments import Segments
+from modeling.methods.base import Batch
+from modeling.training.sentences import bounded_slices, cut_lengths, pack_sentences
+
+
+@dataclass(frozen=True)
+class Bags:
+    """Groups of a split's sentences."""
+
+    split: Split
+    sentences: Array  # bag after bag
+    offsets: Array  # [bags + 1]
+    pairs: Array  # [bags], sorted
+    labels: Array  # [bags]
+
+    @classmethod
+    def labeled(cls, split: Split, pairs: Array) -> Self:
+        """One bag for each label of each pair in the mask `pairs`."""
+        sentences, labels = split.labels.T
+        owners = split.pairs_of(sentences)
+        # A pair with a fact is no negative, even where some of its rows say NA.
+        kept = np.flatnonzero(pairs[owners] & ~((labels == NA) & split.positive[owners]))
+        kept = kept[np.lexsort((labels[kept], owners[kept]))]
+        sentences, owners, labels = sentences[kept], owners[kept], labels[kept]
+        starts = np.flatnonzero(np.diff(owners, prepend=-1) | np.diff(labels, prepend=-1))
+        return cls(split, sentences, np.append(starts, len(kept)), owners[starts], labels[starts])
+
+    @classmethod
+    def unlabeled(cls, split: Split, pairs: Array) -> Self:
+        """One bag for each pair in the mask `pairs`."""
+        kept = np.flatnonzero(pairs)
+        sentences = members_of(split.bag_offsets, kept)
+        offsets = offsets_of(split.bag_sizes[kept])
+        return cls(split, sentences, offsets, kept, np.full(len(kept), NA))
+
+    def __len__(self) -> int:
+        return len(self.pairs)
+
+
+class Batcher:
+    """Cuts bags into batches that are bounded both in bags and in tokens."""
+
+    def __init__(self, bags: Bags, relations: int, config: RunConfig, device: torch.device) -> None:
+        self.bags = bags
+        self.relations = relations
+        self.device = device
+        self.settings = config.method_settings
+        self.max_tokens = config.encoder_settings.max_tokens
+        most = min(self.settings.max_bag_size, self.settings.batch_tokens // self.max_tokens)
+        self.sizes = np.diff(bags.offsets).clip(max=most)
+
+        lengths = cut_lengths(bags.split, self.max_tokens)[bags.sentences]
+        starts = bags.offsets[:-1]
+        self.token_bounds = np.minimum(
+            np.add.reduceat(lengths, starts), self.sizes * np.maximum.reduceat(lengths, starts)
+        )
+
+    def plan_epoch(self, rng: np.random.Generator) -> list[Array]:
+        """The bags of each batch: whole passes, as many as it takes to fill an epoch."""
+        plan: list[Array] = []
+        while len(plan) < self.settings.min_epoch_batches:
+            plan += self._plan_pass(rng)
+        return plan
+
+    def endless(self, rng: np.random.Generator) -> Iterator[Batch]:
+        while True:
+            yield from (self.assemble(chosen, rng) for chosen in self._plan_pass(rng))
+
+    def assemble(self, chosen: Array, rng: np.random.Generator) -> Batch:
+        """These bags with their sentences shuffled; an oversized bag gives a sample."""
+        bags = self.bags
+        members = members_of(bags.offsets, chosen)
+        full_sizes = bags.offsets[chosen + 1] - bags.offsets[chosen]
+        owner = np.repeat(np.arange(len(chosen)), full_sizes)
+        shuffled = members[np.lexsort((rng.random(len(members)), owner))]
+        place = np.arange(len(members)) - offsets_of(full_sizes)[owner]
+        sentences = bags.sentences[shuffled[place < self.sizes[chosen][owner]]]
+        return Batch(
+            pack_sentences(bags.split, sentences, self.max_tokens).to(self.device),
+            Segments.of(torch.from_numpy(self.sizes[chosen])).to(self.device),
+            torch.from_numpy(bags.labels[chosen]).to(self.device, torch.int64),
+            torch.from_numpy(self._labels_of_pairs(bags.pairs[chosen])).to(self.device),
+        )
+
+    def _plan_pass(self, rng: np.random.Generator) -> list[Array]:
+        order = rng.permutation(len(self.bags))
+        budget, most = self.settings.batch_tokens, self.settings.batch_size
+        slices = bounded_slices(self.token_bounds[order], budget, most)
+        return [order[part] for part in slices]
+
+    def _labels_of_pairs(self, pairs: Array) -> Array:
+        """[pairs, relations] bool"""
+        first = np.searchsorted(self.bags.pairs, pairs, side="left")
+        last = np.searchsorted(self.bags.pairs, pairs, side="right")
+        rows = np.repeat(np.arange(len(pairs)), last - first)
+        siblings = first[rows] + np.arange(len(rows)) - offsets_of(last - first)[rows]
+        known = np.zeros((len(pairs), self.relations), dtype=bool)
+        known[rows, self.bags.labels[siblings]] = True
+        return known
+
+
+def interleave(batchers: Sequence[Batcher], rng: np.random.Generator) -> Iterator[Batch]:
+    """Endless batches, each from one source, chosen in proportion to its number of bags."""
+    streams = [batcher.endless(rng) for batcher in batchers]
+    counts = np.array([len(batcher.bags) for batcher in batchers])
+    while True:
+        yield next(streams[rng.choice(len(streams), p=counts / counts.sum())])

@@ -1,0 +1,153 @@
+"""One run, from a corpus to a saved model and its predictions for the test split."""
+
+import time
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from modeling.config import RunConfig
+from modeling.corpus import Corpus
+from modeling.metrics import split_auc
+from modeling.predictions import Predictions
+from modeling.training.checkpoints import Checkpoint, History
+from modeling.training.data import MIN_DEV_FACTS, TrainingData, divide
+from modeling.training.devices import choose_device, explaining_lack_of_memory
+from modeling.training.events import Event, Report, Reporter
+from modeling.training.loop import Trainer
+from modeling.training.model import Model
+from modeling.training.prediction import predict
+from modeling.training.vectors import SkipGram, fingerprint
+
+# Rough costs on a CPU, against training on one sentence. They only shape the progress bar.
+_WORK_PER_PREDICTED_SENTENCE = 0.3
+_WORK_PER_SKIP_GRAM_TOKEN = 0.02
+
+
+@explaining_lack_of_memory()
+def train(
+    corpus: Corpus,
+    config: RunConfig,
+    folder: Path,
+    *,
+    device: str = "auto",
+    cache: Path | None = None,
+    checkpoints: Path | None = None,
+    report: Report = lambda event: None,
+) -> Predictions:
+    """Train, save the best epoch's model in `folder`, and score the test split with it.
+
+    Word vectors are kept in `cache`. A run resumes from what it finds in `checkpoints`.
+    Raises TrainingError for a failure that the user can mend.
+    """
+    reporter = Reporter(report)
+    chosen_device = choose_device(device)
+    reporter.log(f"Training {config.method} with {config.encoder} on {chosen_device}.")
+    data = divide(corpus, config, reporter)
+
+    skip_gram = SkipGram(corpus, config.encoder_settings, cache)
+    reporter.expect(
+        skip_gram.tokens_to_train * _WORK_PER_SKIP_GRAM_TOKEN
+        + config.method_settings.epochs * _epoch_work(data, config)
+        + corpus.test.sentence_count * _WORK_PER_PREDICTED_SENTENCE
+    )
+    vectors = skip_gram.vectors(
+        lambda tokens: reporter.advance("Word vectors", tokens * _WORK_PER_SKIP_GRAM_TOKEN)
+    )
+    relations = corpus.relations[: corpus.trained_relations]
+    words = list(islice(corpus.words, len(vectors) - 1))
+    model = Model.create(config, relations, words, torch.from_numpy(vectors))
+    trainer = Trainer(model.extractor.to(chosen_device), data, config)
+
+    checkpoint = None
+    if checkpoints:
+        checkpoint = Checkpoint(checkpoints, trainer, fingerprint(corpus.train, corpus.dev))
+    _fit(model, trainer, data, checkpoint, reporter)
+    model.save(folder)
+    return predict(
+        model.extractor,
+        corpus.test,
+        config,
+        lambda count: reporter.advance("Predicting", count * _WORK_PER_PREDICTED_SENTENCE),
+    )
+
+
+def _fit(
+    model: Model,
+    trainer: Trainer,
+    data: TrainingData,
+    checkpoint: Checkpoint | None,
+    reporter: Reporter,
+) -> None:
+    """Run the epochs that remain, and leave the best one's weights in the model."""
+    settings = model.config.method_settings
+    history = checkpoint.restore() if checkpoint else History()
+    for event in history.epochs:
+        reporter.send(event)
+    if done := len(history.epochs):
+        reporter.log(f"Resuming after epoch {done}.")
+        reporter.advance("Resuming", done * _epoch_work(data, model.config))
+
+    for epoch in range(done + 1, settings.epochs + 1):
+        event = _run_epoch(epoch, model, trainer, data, reporter)
+        history.epochs.append(event)
+        # A warm-up epoch is not yet the method that was asked for.
+        if not settings.warming_up(epoch / settings.epochs) and _is_best(event, history):
+            history.best_epoch = epoch
+            weights = model.extractor.state_dict()
+            history.best_weights = {name: w.to("cpu", copy=True) for name, w in weights.items()}
+        if checkpoint:
+            checkpoint.save(history)
+        reporter.send(event)
+
+    model.extractor.load_state_dict(history.best_weights)
+    reporter.note(_describe_choice(history))
+
+
+def _run_epoch(
+    epoch: int, model: Model, trainer: Trainer, data: TrainingData, reporter: Reporter
+) -> Event:
+    started = time.monotonic()
+    stage = f"Epoch {epoch} of {model.config.method_settings.epochs}"
+    work = _epoch_work(data, model.config)
+    measures = trainer.run_epoch(epoch, lambda share: reporter.advance(stage, share * work))
+    auc = None
+    if data.dev is not None:
+        scores = predict(model.extractor, data.dev, model.config).scores
+        auc = split_auc(data.dev, model.relations, scores)
+    return {
+        "event": "epoch",
+        "epoch": epoch,
+        "loss": measures.pop("loss"),
+        "dev_auc": auc,
+        "seconds": round(time.monotonic() - started, 3),
+        "diagnostics": measures,
+    }
+
+
+def _is_best(event: Event, history: History) -> bool:
+    """Of equals the later epoch wins; so does the last, where there is nothing to compare."""
+    if event["dev_auc"] is None or not history.best_epoch:
+        return True
+    return bool(event["dev_auc"] >= history.epochs[history.best_epoch - 1]["dev_auc"])
+
+
+def _describe_choice(history: History) -> str:
+    auc = history.epochs[history.best_epoch - 1]["dev_auc"]
+    if auc is None:
+        return (
+            "The last epoch was kept: choosing one takes a development split with at least "
+            f"{MIN_DEV_FACTS} facts."
+        )
+    return (
+        f"Epoch {history.best_epoch} of {len(history.epochs)} was kept, for its PR-AUC of "
+        f"{auc:.3f} on the development split."
+    )
+
+
+def _epoch_work(data: TrainingData, config: RunConfig) -> float:
+    settings = config.method_settings
+    sentences = np.diff(data.labeled.offsets).clip(max=settings.max_bag_size).sum()
+    passes = max(1, settings.min_epoch_batches * settings.batch_size / len(data.labeled))
+    return float(sentences * passes)

@@ -1,0 +1,72 @@
+"""From a split's arrays to the packed sentences that an encoder reads."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+
+from modeling.arrays import Array, offsets_of
+from modeling.corpus import Split
+from modeling.encoders.base import Sentences
+from modeling.encoders.segments import Segments
+
+
+def cut_lengths(split: Split, max_tokens: int) -> Array:
+    """[sentences]: how many tokens of each are read."""
+    lengths: Array = np.diff(split.token_offsets).clip(max=max_tokens)
+    return lengths
+
+
+def pack_sentences(split: Split, indices: Array, max_tokens: int) -> Sentences:
+    """These sentences end to end, each cut to `max_tokens` in a way that keeps both entities."""
+    offsets = split.token_offsets[indices]
+    lengths = split.token_offsets[indices + 1] - offsets
+    spans = split.token_spans[indices].astype(np.int64)
+    sizes = lengths.clip(max=max_tokens)
+    begin, skip = _windows(lengths, spans, sizes)
+    seam = sizes // 2
+
+    owner = np.repeat(np.arange(len(indices)), sizes)
+    place = np.arange(len(owner)) - offsets_of(sizes)[owner]
+    words = split.tokens[(offsets + begin)[owner] + place + skip[owner] * (place >= seam[owner])]
+
+    spans -= begin[:, None]
+    spans -= (spans - seam[:, None]).clip(0, skip[:, None])
+    return Sentences(
+        torch.from_numpy(words.astype(np.int64)),
+        Segments.of(torch.from_numpy(sizes)),
+        torch.from_numpy(spans.clip(max=sizes[:, None])).view(-1, 2, 2),
+    )
+
+
+def _windows(lengths: Array, spans: Array, sizes: Array) -> tuple[Array, Array]:
+    """Where each window begins, and how many tokens it leaves out after its first half.
+
+    A window is centred on the stretch that holds both entities. If that stretch is too long, each
+    entity gets half of the window.
+    """
+
+    def around(start: Array, end: Array, size: Array) -> Array:
+        begin: Array = (start - (size - (end - start)).clip(min=0) // 2).clip(0, lengths - size)
+        return begin
+
+    in_order = np.where(spans[:, :1] <= spans[:, 2:3], spans, np.roll(spans, 2, axis=1))
+    first_start, first_end, second_start, second_end = in_order.T
+    end = np.maximum(first_end, second_end)
+    fits = end - first_start <= sizes
+
+    half = sizes // 2
+    first = np.minimum(around(first_start, first_end, half), lengths - sizes)
+    skip = (around(second_start, second_end, sizes - half) - first - half).clip(min=0)
+    return np.where(fits, around(first_start, end, sizes), first), np.where(fits, 0, skip)
+
+
+def bounded_slices(costs: Array, budget: int, most: int) -> Iterator[slice]:
+    """Consecutive runs of at most `most` items within the budget. A dearer item goes alone."""
+    spent = offsets_of(costs)
+    start = 0
+    while start < len(costs):
+        affordable = int(np.searchsorted(spent, spent[start] + budget, side="right")) - 1
+        stop = max(min(affordable, start + most), start + 1)
+        yield slice(start, stop)
+        start = stop

@@ -1,0 +1,96 @@
+"""Skip-gram word vectors, trained once per corpus on everything but its test split."""
+
+import io
+from collections.abc import Callable, Iterable, Iterator
+from hashlib import blake2b
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from modeling.arrays import Array, take_rows
+from modeling.config.settings import EncoderSettings
+from modeling.corpus import Corpus, Split
+from modeling.training.files import write_atomically
+
+_RECIPE = 1  # Part of the cache key: raise it when the vectors are made differently.
+_LENGTH = 3.0
+_LEARNING_RATES = (0.025, 0.0001)  # at the start and at the end
+_SENTENCES_AT_ONCE = 4000
+_MOST_PASSES = 20
+_TOKEN_BUDGET = 10_000_000  # A small corpus needs many passes; a large one can afford just one.
+
+
+class SkipGram:
+    """The vectors of the corpus's commonest words, in its order, then zeros for any other word."""
+
+    def __init__(self, corpus: Corpus, settings: EncoderSettings, cache: Path | None) -> None:
+        self.splits = (corpus.train, corpus.dev, corpus.unlabeled)
+        self.counts = corpus.word_counts[corpus.word_counts >= settings.min_word_count]
+        self.size = settings.word_size
+        self.tokens = sum(len(split.tokens) for split in self.splits)
+        self.passes = int(np.clip(_TOKEN_BUDGET // max(self.tokens, 1), 1, _MOST_PASSES))
+        name = f"skipgram{_RECIPE}-{len(self.counts)}x{self.size}-{fingerprint(*self.splits)}.npy"
+        self.path = cache / name if cache else None
+
+    @property
+    def tokens_to_train(self) -> int:
+        return 0 if self.path and self.path.exists() else self.passes * self.tokens
+
+    def vectors(self, on_tokens: Callable[[int], None]) -> Array:
+        """[words + 1, size]"""
+        if self.path and self.path.exists():
+            return np.asarray(np.load(self.path))
+        vectors = np.zeros((len(self.counts) + 1, self.size), dtype=np.float32)
+        if len(self.counts) > 1:
+            vectors[:-1] = _standardised(self._train(on_tokens))
+        if self.path:
+            content = io.BytesIO()
+            np.save(content, vectors)
+            write_atomically(self.path, content.getvalue())
+        return vectors
+
+    def _train(self, on_tokens: Callable[[int], None]) -> Array:
+        # gensim takes seconds to import, and a run that finds its vectors cached needs none of it.
+        from gensim.models import Word2Vec
+
+        # A second worker would make the result depend on timing.
+        model = Word2Vec(vector_size=self.size, sg=1, min_count=1, seed=0, workers=1)
+        model.build_vocab_from_freq(dict(enumerate(self.counts.tolist())))
+        done, total = 0, self.passes * self.tokens
+        for text in _chunks(self.splits * self.passes):
+            tokens = sum(map(len, text))
+            start, end = np.interp([done, done + tokens], [0, total], _LEARNING_RATES)
+            model.train(text, total_words=tokens, epochs=1, start_alpha=start, end_alpha=end)
+            done += tokens
+            on_tokens(tokens)
+        rows = [model.wv.key_to_index[word] for word in range(len(self.counts))]
+        return np.asarray(model.wv.vectors[rows])
+
+
+def _chunks(splits: Iterable[Split]) -> Iterator[list[list[int]]]:
+    """Sentences as lists of word ids, a few thousand at a time."""
+    rng = np.random.default_rng(0)
+    for split in splits:
+        # Stored order keeps a pair's sentences together, which would bias the last updates.
+        order = rng.permutation(split.sentence_count)
+        for first in range(0, len(order), _SENTENCES_AT_ONCE):
+            chosen = order[first : first + _SENTENCES_AT_ONCE]
+            tokens, offsets = take_rows(split.tokens, split.token_offsets, chosen)
+            yield [tokens[start:end].tolist() for start, end in pairwise(offsets)]
+
+
+def fingerprint(*splits: Split) -> str:
+    """Tells one text from another."""
+    digest = blake2b(digest_size=8)
+    for split in splits:
+        digest.update(np.ascontiguousarray(split.tokens).data)
+        digest.update(np.ascontiguousarray(split.token_offsets).data)
+    return digest.hexdigest()
+
+
+def _standardised(vectors: Array) -> Array:
+    """Centred and of one length: raw vectors share a direction and grow with the corpus."""
+    centred = vectors - vectors.mean(axis=0)
+    scaled: Array = centred / np.linalg.norm(centred, axis=1, keepdims=True).clip(min=1e-9)
+    return scaled * _LENGTH
