@@ -9,8 +9,8 @@ from modeling.config.declaration import setting
 class EncoderSettings:
     max_tokens: int = setting(120, "Longer sentences are cut down around the entities.", 8, 2000)
     word_size: int = setting(50, "Length of a word vector.", 1, 1000)
-    min_word_count: int = setting(2, "Rarer words share one vector.", 1, 10_000)
-    word_dropout: float = setting(0.0, "Share of words hidden in training.", 0, 0.9)
+    min_word_count: int = setting(3, "Rarer words share one vector.", 1, 10_000)
+    word_dropout: float = setting(0.2, "Share of words hidden in training.", 0, 0.9)
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class ConvolutionSettings(EncoderSettings):
 
 @dataclass(frozen=True)
 class MethodSettings:
-    epochs: int = setting(12, "Passes over the training bags, warm-up included.", 1, 1000)
+    epochs: int = setting(16, "Passes over the training bags, warm-up included.", 1, 1000)
     batch_size: int = setting(50, "Bags in a batch.", 1, 10_000)
     learning_rate: float = setting(0.001, "Adam's step size.", 1e-7, 1)
     dropout: float = setting(0.5, "Share of a bag vector's features hidden in training.", 0, 0.95)

@@ -11,8 +11,10 @@ UNSPACED = (
     r"\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003ffff"
 )
 
-_LETTERS = rf"[^\W{UNSPACED}]+"
-_TOKEN = re.compile(rf"{_LETTERS}(?:[-'’.]{_LETTERS})*|\S")
+_LETTERS = rf"[^\W_{UNSPACED}]+"
+# An underscore joins the words of a name, and each of them says something of the entity's type.
+# It is a token only where it stands first, so that no mention is left without one.
+_TOKEN = re.compile(rf"{_LETTERS}(?:[-'’.]{_LETTERS})*|[^\s_]|(?<!\S)_")
 
 
 def tokenize(text: str, head: Span, tail: Span) -> tuple[list[str], tuple[int, int, int, int]]:
