@@ -31,11 +31,11 @@ class Ranking:
         unranked = cls(list(relation_names), pairs, relations, np.exp(flat, dtype=np.float64))
         return unranked.ordered_by(split, -flat)
 
-    def ordered_by(self, split: Split, keys: Array) -> Self:
-        """By rising key. A hash of the triple breaks ties, so input order decides nothing."""
+    def ordered_by(self, split: Split, *keys: Array) -> Self:
+        """By rising keys. A hash of the triple breaks ties, so input order decides nothing."""
         relation_hashes = np.array([text_hash(name) for name in self.relation_names], np.uint64)
         triple_hashes = _mixed(split.pair_hashes[self.pairs] ^ relation_hashes[self.relations])
-        return self.take(np.lexsort((triple_hashes, keys)))
+        return self.take(np.lexsort((triple_hashes, *reversed(keys))))
 
     def __len__(self) -> int:
         return len(self.pairs)

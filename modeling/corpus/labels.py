@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from modeling.errors import InputError
 
-_ALWAYS_NA = {"na", "n/a", "no_relation", "no relation"}
+ALWAYS_NA = {"na", "n/a", "no_relation", "no relation"}
 _NA_IF_ALONE = {"other", "none", "unknown"}  # Beside an "NA" these are ordinary relations.
 
 
@@ -13,7 +13,7 @@ def find_na_labels(labels: Collection[str], given: str | None) -> list[str]:
         if given not in labels:
             raise InputError(f"No row has the label “{given}”, which was given as the NA label.")
         return [given]
-    if certain := sorted(label for label in labels if label.casefold() in _ALWAYS_NA):
+    if certain := sorted(label for label in labels if label.casefold() in ALWAYS_NA):
         return certain
     likely = sorted(label for label in labels if label.casefold() in _NA_IF_ALONE)
     if len({label.casefold() for label in likely}) > 1:
