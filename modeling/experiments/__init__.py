@@ -1,0 +1,1 @@
+"""Django app: corpora, runs and the jobs that make them."""

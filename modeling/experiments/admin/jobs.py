@@ -1,0 +1,71 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.decorators import method_decorator
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
+
+from modeling.experiments import jobs
+from modeling.experiments.admin.base import WorkbenchAdmin
+from modeling.experiments.charts import training_figures
+from modeling.experiments.models import Job
+
+
+def job_context(job: Job) -> dict[str, Any]:
+    return {"job": job, "training_figures": training_figures(job)}
+
+
+def page_of(job: Job) -> str:
+    """The page of what the job makes, or its own while there is nothing else."""
+    if job.run_id:
+        return reverse("admin:experiments_run_change", args=[job.run_id])
+    if job.corpus_id:
+        return reverse("admin:experiments_corpus_change", args=[job.corpus_id])
+    return reverse("admin:experiments_job_change", args=[job.pk])
+
+
+@admin.register(Job)
+class JobAdmin(WorkbenchAdmin[Job]):
+    page_template = "admin/experiments/job/page.html"
+    list_display = ["__str__", "state", "worker", "created_at"]
+    list_filter = ["state", "kind"]
+    actions = None
+
+    def has_delete_permission(self, request: HttpRequest, obj: Job | None = None) -> bool:
+        # A job goes with its run or corpus. The admin asks this of each job that it would take.
+        return not request.path.startswith(reverse("admin:experiments_job_changelist"))
+
+    def page_context(self, request: HttpRequest, shown: Job) -> dict[str, Any]:
+        return job_context(shown)
+
+    def change_view(
+        self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        job = self.get_object(request, object_id)
+        if job and page_of(job) != request.path:
+            return redirect(page_of(job))
+        return super().change_view(request, object_id)
+
+    def extra_views(self) -> dict[str, tuple[str, Callable[..., HttpResponse]]]:
+        return {
+            "progress": ("<int:job_id>/progress/", self.progress),
+            "cancel": ("<int:job_id>/cancel/", self.cancel),
+        }
+
+    def progress(self, request: HttpRequest, job_id: int) -> HttpResponse:
+        job = get_object_or_404(Job, pk=job_id)
+        if not job.active:
+            return HttpResponseClientRedirect(page_of(job))
+        # The curves are redrawn only when there is a new point on them.
+        redraw = request.GET.get("epochs") != str(len(job.epochs))
+        context = job_context(job) | {"redraw": redraw}
+        return render(request, "admin/experiments/job/update.html", context)
+
+    @method_decorator(require_POST)
+    def cancel(self, request: HttpRequest, job_id: int) -> HttpResponse:
+        jobs.cancel(job_id)
+        return redirect(page_of(get_object_or_404(Job, pk=job_id)))

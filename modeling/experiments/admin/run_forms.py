@@ -1,0 +1,94 @@
+"""The forms that make a run."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.auth.models import User
+from django.urls import reverse
+
+from modeling.config import (
+    DEFAULT_ENCODER,
+    ENCODERS,
+    METHODS,
+    RunConfig,
+    Setting,
+    describe_settings,
+)
+from modeling.experiments.admin.base import ActionForm
+from modeling.experiments.admin.jobs import page_of
+from modeling.experiments.models import Corpus
+from modeling.experiments.naming import MAX_NAME_LENGTH
+from modeling.experiments.runs import queue_run_import, queue_training
+
+
+class NewRunForm(ActionForm):
+    corpus = forms.ModelChoiceField(Corpus.objects.order_by("-pk").only("name"), empty_label=None)
+    name = forms.CharField(max_length=MAX_NAME_LENGTH)
+
+
+class TrainForm(NewRunForm):
+    """Its settings are those that the chosen method and encoder declare."""
+
+    title = "Train"
+    submit_label = "Train"
+
+    method = forms.ChoiceField(
+        choices=[(name, f"{name}: {method.title}") for name, method in METHODS.items()]
+    )
+    encoder = forms.ChoiceField(choices=[(name, each.title) for name, each in ENCODERS.items()])
+    seed = forms.IntegerField(initial=0, min_value=0)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        method = self._chosen("method", next(iter(METHODS)))
+        encoder = self._chosen("encoder", DEFAULT_ENCODER)
+        self.settings = describe_settings(method, encoder)
+        self.fields.update({setting.name: _field(setting) for setting in self.settings})
+
+    def fieldsets(self) -> list[tuple[str | None, dict[str, Any]]]:
+        settings = {"fields": [setting.name for setting in self.settings], "classes": ["collapse"]}
+        title = "Settings (by default the papers', where they give one)"
+        return [(None, {"fields": list(self.base_fields)}), (title, settings)]
+
+    def save(self, user: User) -> str:
+        given = self.cleaned_data
+        values = {s.name: given[s.name] for s in self.settings if given[s.name] is not None}
+        config = RunConfig.build(given["method"], given["encoder"], given["seed"], values)
+        return page_of(queue_training(given["corpus"], given["name"], config, user))
+
+    def _chosen(self, name: str, default: str) -> str:
+        """The field's current choice. Changing it reloads the form with that choice's settings."""
+        field = self.fields[name]
+        field.initial = default
+        field.widget.attrs |= {
+            "hx-get": reverse("admin:experiments_run_add"),
+            "hx-include": ", ".join(f"#id_{kept}" for kept in self.base_fields),
+            "hx-select": "#action-form",
+            "hx-target": "#action-form",
+            "hx-swap": "outerHTML",
+        }
+        value = str(self[name].value())
+        return value if value in (METHODS if name == "method" else ENCODERS) else default
+
+
+class ImportRunForm(NewRunForm):
+    title = "Import another system's predictions"
+    submit_label = "Import"
+
+    table = forms.FileField(
+        help_text="CSV or TSV with the columns head, tail, relation, score and optionally rank. "
+        "Entities are ids, or names where those are unambiguous."
+    )
+
+    def save(self, user: User) -> str:
+        given = self.cleaned_data
+        return page_of(queue_run_import(given["corpus"], given["table"], given["name"], user))
+
+
+def _field(setting: Setting) -> forms.Field:
+    common: dict[str, Any] = {"initial": setting.default, "help_text": setting.help}
+    if setting.type is bool:
+        return forms.BooleanField(required=False, **common)
+    common |= {"min_value": setting.minimum, "max_value": setting.maximum}
+    number = forms.IntegerField if setting.type is int else forms.FloatField
+    return number(required=False, **common)

@@ -1,0 +1,148 @@
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+from django.db import models, transaction
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
+from django.utils import timezone
+
+from modeling.corpus import Corpus as StoredCorpus
+from modeling.errors import InputError
+from modeling.experiments import files
+from modeling.experiments.naming import Named
+from modeling.predictions import Predictions
+from modeling.ranking import Ranking
+from modeling.results import Results
+
+
+class Corpus(Named):
+    """An imported corpus. It never changes."""
+
+    folder = models.CharField(max_length=200)
+    summary = models.JSONField()
+    synthetic = models.BooleanField(default=False)
+
+    class Meta:
+        verbose_name_plural = "corpora"
+
+    def open(self) -> StoredCorpus:
+        return StoredCorpus.open(files.local_path(self.folder))
+
+
+class Run(Named):
+    """One system's predictions for a corpus's test split, trained here or imported."""
+
+    corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="runs")
+    method = models.CharField(max_length=40, blank=True)  # Blank for an imported run.
+    encoder = models.CharField(max_length=40, blank=True)
+    seed = models.BigIntegerField(null=True)
+    settings = models.JSONField(default=dict)
+    selects = models.BooleanField(default=False)
+    folder = models.CharField(max_length=200, blank=True)  # Blank until the run has finished.
+    held_out = models.JSONField(default=dict)
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.folder)
+
+    def results(self) -> Results:
+        if not self.finished:
+            raise InputError(f"The run “{self.name}” has not finished.")
+        path = files.local_path(self.folder)
+        decisions = Predictions.open(path).decisions if self.selects else None
+        return Results(self.corpus.open(), Ranking.open(path), decisions)
+
+
+class Queue(models.TextChoices):
+    TRAINING = "training"  # Apart, so that an import never waits behind a night of training.
+    DEFAULT = "default"
+
+
+class Job(models.Model):
+    """Work for a worker. This row is the truth; a Celery message only points at it."""
+
+    class Kind(models.TextChoices):
+        TRAIN = "train", "Training"
+        IMPORT_CORPUS = "import_corpus", "Corpus import"
+        IMPORT_RUN = "import_run", "Import of predictions"
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    ACTIVE = (State.QUEUED, State.RUNNING)
+
+    kind = models.CharField(max_length=20, choices=Kind)
+    queue = models.CharField(max_length=20, choices=Queue)
+    arguments = models.JSONField(default=dict)
+    scratch = models.CharField(max_length=200, blank=True)  # Uploads or checkpoints.
+    # What the job makes. An import sets its own only when it succeeds.
+    run = models.OneToOneField(Run, models.CASCADE, null=True, related_name="job")
+    corpus = models.OneToOneField(Corpus, models.CASCADE, null=True, related_name="job")
+
+    state = models.CharField(max_length=20, choices=State, default=State.QUEUED, db_index=True)
+    attempt = models.PositiveIntegerField(default=0)
+    worker = models.CharField(max_length=300, blank=True)
+    created_at = models.DateTimeField("created", auto_now_add=True)
+    seen_at = models.DateTimeField(default=timezone.now)  # Last sent, or last heartbeat.
+    started_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    stage = models.TextField(blank=True)
+    fraction = models.FloatField(default=0)
+    seconds_left = models.FloatField(null=True)
+    epochs = models.JSONField(default=list)
+    notes = models.JSONField(default=list)
+    log = models.TextField(blank=True)
+    error = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()}: {self.arguments['name']}"
+
+    @property
+    def active(self) -> bool:
+        return self.state in self.ACTIVE
+
+    @property
+    def lacks_worker(self) -> bool:
+        silent = self.seen_at < timezone.now() - Worker.SILENCE
+        waiting = self.state == self.State.QUEUED or (self.state == self.State.RUNNING and silent)
+        return waiting and not Worker.serves(self.queue)
+
+    @property
+    def seconds(self) -> float | None:
+        if self.started_at is None:
+            return None
+        return ((self.finished_at or timezone.now()) - self.started_at).total_seconds()
+
+
+class Worker(models.Model):
+    """A worker's sign of life, one row for each queue that it serves."""
+
+    SILENCE = timedelta(seconds=10)  # After this long, it counts as gone.
+
+    name = models.CharField(max_length=300)
+    queue = models.CharField(max_length=20, choices=Queue)
+    seen_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["name", "queue"], name="worker_per_queue")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def serves(cls, queue: str) -> bool:
+        return cls.objects.filter(queue=queue, seen_at__gt=timezone.now() - cls.SILENCE).exists()
+
+
+@receiver(post_delete, sender=Corpus)
+@receiver(post_delete, sender=Run)
+@receiver(post_delete, sender=Job)
+def discard_files(instance: Corpus | Run | Job, **_: Any) -> None:
+    key = instance.scratch if isinstance(instance, Job) else instance.folder
+    transaction.on_commit(partial(files.discard, key))

@@ -1,0 +1,97 @@
+"""Making runs: by starting to train, or from another system's predictions."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from modeling.config import METHODS, RunConfig
+from modeling.corpus import Corpus as StoredCorpus
+from modeling.errors import InputError
+from modeling.experiments import files, jobs
+from modeling.experiments.models import Corpus, Job, Queue, Run
+from modeling.experiments.uploads import queue_uploads, uploaded_paths
+from modeling.metrics import evaluate
+from modeling.prediction_tables import read_ranking
+from modeling.ranking import Ranking
+from modeling.textfiles import printable
+
+
+@transaction.atomic
+def create_training(corpus: Corpus, name: str, config: RunConfig, user: User | None = None) -> Job:
+    """A run and its job, for `jobs.send` or `runner.run_job`."""
+    if not corpus.summary["train"]["facts"]:
+        raise InputError(f"“{corpus}” has no training sentences with a relation other than NA.")
+    # A run that failed or was cancelled holds no result, so it gives up its name.
+    ended = (Job.State.FAILED, Job.State.CANCELLED)
+    Run.objects.filter(name=printable(name), job__state__in=ended).delete()
+    with files.new_folder("checkpoints") as checkpoints, Run.taking_name(name):
+        run = Run.objects.create(
+            name=name,
+            corpus=corpus,
+            method=config.method,
+            encoder=config.encoder,
+            seed=config.seed,
+            settings=config.values(),
+            selects=METHODS[config.method].selects,
+            created_by=user,
+        )
+        return Job.objects.create(
+            kind=Job.Kind.TRAIN,
+            queue=Queue.TRAINING,
+            run=run,
+            scratch=checkpoints,
+            arguments={"name": name},
+        )
+
+
+def queue_training(corpus: Corpus, name: str, config: RunConfig, user: User | None = None) -> Job:
+    job = create_training(corpus, name, config, user)
+    jobs.send(job)
+    return job
+
+
+def import_run(
+    corpus: Corpus,
+    path: Path,
+    name: str,
+    *,
+    user_id: int | None = None,
+    on_stored: Callable[[Run], None] = lambda run: None,
+) -> Run:
+    Run.check_new_name(name)
+    stored = corpus.open()
+    ranking = read_ranking(path, stored)
+    with files.new_folder("runs") as folder:
+        outcome = store_ranking(stored, ranking, folder)
+        with Run.taking_name(name):
+            run = Run.objects.create(name=name, corpus=corpus, created_by_id=user_id, **outcome)
+            on_stored(run)
+    return run
+
+
+def queue_run_import(corpus: Corpus, upload: files.Upload, name: str, user: User) -> Job:
+    Run.check_new_name(name)
+    return queue_uploads(
+        Job.Kind.IMPORT_RUN, {"table": upload}, name=name, corpus=corpus.name, user_id=user.pk
+    )
+
+
+def import_uploaded_run(attempt: jobs.Attempt) -> None:
+    arguments = attempt.job.arguments
+    attempt.update(stage="Reading and ranking the predictions")
+    import_run(
+        Corpus.named(arguments["corpus"]),
+        uploaded_paths(attempt.job)["table"],
+        arguments["name"],
+        user_id=arguments["user_id"],
+        on_stored=lambda run: attempt.finish(run=run),
+    )
+
+
+def store_ranking(corpus: StoredCorpus, ranking: Ranking, folder: str) -> dict[str, Any]:
+    """Saves the ranking, and returns the fields that make its run a finished one."""
+    ranking.save(files.local_path(folder))
+    return {"folder": folder, "held_out": evaluate(corpus, ranking)}

@@ -1,0 +1,10 @@
+"""The one Celery task. `jobs` states what is guaranteed."""
+
+from celery import shared_task
+
+from modeling.experiments import jobs, runner
+
+
+@shared_task(name=jobs.TASK_NAME)
+def run_job(job_id: int) -> None:
+    runner.run_job(job_id)

@@ -1,0 +1,53 @@
+"""How sentences, relations, numbers and charts appear on every page."""
+
+import json
+import re
+from itertools import pairwise
+
+from django import template
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from modeling.corpus.store import Sentence
+from modeling.experiments.charts import Figure
+
+register = template.Library()
+
+
+@register.filter
+def highlighted(sentence: Sentence) -> SafeString:
+    """The sentence with its mentions marked. They may overlap."""
+    text, spans = sentence["text"], {"head": sentence["head"], "tail": sentence["tail"]}
+    pieces = []
+    for start, end in pairwise(sorted({0, *spans["head"], *spans["tail"], len(text)})):
+        roles = " ".join(role for role, span in spans.items() if span[0] <= start < span[1])
+        piece = text[start:end]
+        pieces.append([format_html('<mark class="{}">{}</mark>', roles, piece) if roles else piece])
+    return format_html_join("", "{}", pieces)
+
+
+@register.filter
+def in_words(relation: str) -> str:
+    """`/people/person/place_of_birth` reads as “place of birth”."""
+    return re.sub(r"^/.*/(?=.)", "", relation).replace("_", " ")
+
+
+@register.filter
+def fraction(value: float | None) -> str:
+    return "–" if value is None else f"{value:.3f}"
+
+
+@register.filter
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 90 * 60 else f"{seconds / 3600:.1f} h"
+
+
+@register.simple_tag
+def chart(figure: Figure) -> SafeString:
+    return format_html(
+        '<div class="chart" role="img" aria-label="{}" data-figure="{}"></div>',
+        figure["layout"]["title"]["text"],
+        json.dumps(figure),
+    )
