@@ -1,0 +1,1 @@
+"""Manual evaluation: studies, their statistics and their reports."""

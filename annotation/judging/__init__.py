@@ -1,0 +1,1 @@
+"""Django app: studies, their items, blind answers and the settling of disputes."""

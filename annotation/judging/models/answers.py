@@ -1,0 +1,85 @@
+"""What people said: the full history, and where each annotator now stands."""
+
+from typing import Any, NoReturn
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from annotation.judging.models.items import Verdict
+from annotation.judging.models.studies import ANSWERS_PER_ITEM, Member, Task
+
+
+class Seat(models.Model):
+    """One of a task's two places: a claim until its annotator has answered."""
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="seats", db_index=False)
+    member = models.ForeignKey(Member, models.CASCADE, related_name="seats", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    claimed_at = models.DateTimeField(default=timezone.now)
+    answer = models.CharField(max_length=10, choices=Verdict, blank=True)  # The blind one.
+    note = models.TextField(blank=True)
+    locked = models.BooleanField(default=False)
+    stance = models.CharField(max_length=10, choices=Verdict, blank=True)  # After discussion.
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["member", "claimed_at"], name="seats_in_order"),
+            models.Index(fields=["member"], name="claims", condition=Q(answer="")),
+        ]
+        constraints = [
+            models.UniqueConstraint(fields=["task", "number"], name="one_annotator_per_seat"),
+            models.UniqueConstraint(fields=["task", "member"], name="one_seat_per_annotator"),
+            models.CheckConstraint(
+                name="two_seats_per_item", condition=Q(number__range=(1, ANSWERS_PER_ITEM))
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Seat {self.number} of item {self.task_id}"
+
+
+def _refuse_change(*args: Any, **kwargs: Any) -> NoReturn:
+    raise TypeError("Judgements are append-only.")
+
+
+class History(models.QuerySet["Judgement"]):
+    update = delete = bulk_update = _refuse_change
+
+
+class Judgement(models.Model):
+    """One thing that one person said about a task. Rows are only ever added."""
+
+    class Kind(models.TextChoices):
+        ANSWER = "answer", "answered"
+        REVISION = "revision", "revised their answer to"
+        STANCE = "stance", "now says"
+        COMMENT = "comment", "commented"
+        DECISION = "decision", "decided"
+        REOPENING = "reopening", "reopened the item"
+
+    task = models.ForeignKey(Task, models.PROTECT, related_name="history")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    kind = models.CharField(max_length=10, choices=Kind)
+    verdict = models.CharField(max_length=10, choices=Verdict, blank=True)
+    note = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    milliseconds = models.PositiveIntegerField(null=True)  # Unknown for sheets.
+    token = models.UUIDField(null=True)  # Of the form that sent it, to recognise a repeat.
+    simulated = models.BooleanField(default=False)
+
+    objects = History.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"A judgement of item {self.task_id}"
+
+    def save(self, **options: Any) -> None:
+        if self.pk:
+            _refuse_change()
+        super().save(**options)
+
+    delete = _refuse_change

@@ -1,0 +1,134 @@
+from concurrent.futures import ThreadPoolExecutor
+from uuid import uuid4
+
+import pytest
+from django.contrib.auth.models import User
+from django.db import IntegrityError, connection, transaction
+from django.db.models import F
+from django.test import Client
+from django.urls import reverse
+
+from annotation.judging.answers import member_of, record_answers
+from annotation.judging.ledger import Submission
+from annotation.judging.models import Judgement, Seat
+from annotation.judging.queue import CLAIM_LASTS, claim_next
+from modeling.errors import InputError
+from tests.acts import answer, both_answer, submit, task_of
+
+
+def history(task):
+    return list(task.history.values_list("kind", "verdict"))
+
+
+def test_an_annotator_works_through_the_queue(study, first, client_of):
+    client = client_of(first)
+    page, seen = client.get(reverse("desk", args=[study.pk])), []
+    while seat := page.context["seat"]:
+        seen.append(seat.task_id)
+        page = submit(client, study, seat.task_id, "yes", milliseconds=1500, note="Clear")
+    assert seen == sorted(study.tasks.values_list("pk", flat=True))
+    assert "6 of 6 answered" in page.text
+    assert "You have judged every item" in page.text
+    assert set(Judgement.objects.values_list("user", "milliseconds", "note")) == {
+        (first.pk, 1500, "Clear")
+    }
+
+
+def test_back_reopens_the_last_answer_and_history_keeps_both(study, first, client_of):
+    client = client_of(first)
+    task = client.get(reverse("desk", args=[study.pk])).context["seat"].task
+    assert submit(client, study, task.pk, "yes").context["previous"] == task.pk
+    assert "<strong>yes</strong>" in client.get(reverse("answer", args=[study.pk, task.pk])).text
+    assert "1 of 6 answered" in submit(client, study, task.pk, "no").text
+    assert history(task) == [("answer", "yes"), ("revision", "no")]
+
+
+def test_a_repeated_submit_stores_one_answer_even_after_a_revision(study, first, client_of):
+    client, task, token = client_of(first), task_of(study, 0), uuid4()
+    for verdict, its_token in ("yes", token), ("yes", token), ("no", uuid4()), ("yes", token):
+        assert submit(client, study, task.pk, verdict, token=its_token).status_code == 200
+    assert history(task) == [("answer", "yes"), ("revision", "no")]
+
+
+def test_changes_of_mind_on_one_form_all_count(study, first, client_of):
+    client, task, token = client_of(first), task_of(study, 0), uuid4()
+    for verdict in "yes", "no", "yes":
+        submit(client, study, task.pk, verdict, token=token)
+    assert task.seats.get().answer == "yes"
+
+
+@pytest.mark.parametrize(
+    "fields", [{"verdict": ""}, {"verdict": "maybe"}, {"verdict": "yes", "note": "x" * 5001}]
+)
+def test_a_bad_submit_is_refused(study, first, client_of, fields):
+    assert submit(client_of(first), study, task_of(study, 0).pk, **fields).status_code == 409
+    assert not Judgement.objects.exists()
+
+
+def test_a_signed_out_submit_fails_visibly(study):
+    assert submit(Client(), study, task_of(study, 0).pk, "yes").status_code == 401
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "state", "verdict"),
+    [
+        (["yes"], "open", ""),
+        (["yes", "yes"], "settled", "yes"),
+        (["no", "no"], "settled", "no"),
+        (["yes", "no"], "disputed", ""),
+        (["yes", "unsure"], "disputed", ""),
+        (["unsure", "unsure"], "disputed", ""),
+    ],
+)
+def test_only_two_equal_decisive_answers_settle(study, verdicts, state, verdict):
+    task = both_answer(study, 0, *verdicts)
+    assert (task.state, task.verdict) == (state, verdict)
+
+
+def test_there_is_no_third_answer(make_study, first, second, outsider):
+    study = make_study(annotators=[first, second, outsider])
+    task = both_answer(study, 0, "yes", "no")
+    with pytest.raises(InputError, match="no further answer"):
+        answer(study, outsider, task, "yes")
+    third, open_task = member_of(study, outsider), both_answer(study, 1, "yes")
+    for seat in (
+        Seat(task=task, member=third, number=2),
+        Seat(task=task, member=third, number=3),
+        Seat(task=open_task, member=member_of(study, first), number=2),
+    ):
+        with pytest.raises(IntegrityError), transaction.atomic():
+            seat.save()
+
+
+def test_an_abandoned_claim_expires(make_study, first, second, outsider, client_of):
+    study = make_study(annotators=[first, second, outsider], top=1)
+    task = claim_next(member_of(study, first)).task
+    answer(study, second, task, "yes")
+    desk = reverse("desk", args=[study.pk])
+    assert "Others hold the last 1 item" in client_of(outsider).get(desk).text
+    assert "You have judged every item" in client_of(second).get(desk).text
+    Seat.objects.update(claimed_at=F("claimed_at") - CLAIM_LASTS)
+    assert claim_next(member_of(study, second)) is None
+    assert claim_next(member_of(study, outsider)).task == task
+
+
+@pytest.mark.django_db(transaction=True)
+def test_eight_at_once_give_each_item_two_judges(make_study):
+    annotators = [User.objects.create(username=f"annotator-{n}") for n in range(8)]
+    study = make_study(annotators=annotators, top=12, kind="selector")
+
+    def work(user):
+        member, acknowledged = member_of(type(study).objects.get(), user), []
+        while seat := claim_next(member):
+            submission = Submission(seat.task_id, "yes", token=uuid4())
+            for _ in range(2):
+                record_answers(member, [submission])
+            acknowledged.append((seat.task_id, user.pk))
+        connection.close()
+        return acknowledged
+
+    with ThreadPoolExecutor(8) as pool:
+        acknowledged = [each for answers in pool.map(work, annotators) for each in answers]
+    assert sorted(Judgement.objects.values_list("task", "user")) == sorted(acknowledged)
+    assert len(set(acknowledged)) == 2 * study.tasks.count()
+    assert not study.tasks.exclude(state="settled").exists()
