@@ -1,0 +1,1 @@
+"""Django app: a study's tables, computed from its judgements, and their exports."""

@@ -1,0 +1,8 @@
+from django.urls import path
+
+from annotation.reports import views
+
+urlpatterns = [
+    path("studies/<int:study_id>/report/", views.report_page, name="report"),
+    path("studies/<int:study_id>/report.<slug:extension>", views.export, name="export_report"),
+]

@@ -1,0 +1,1 @@
+"""Plain functions for intervals and agreement. No Django."""
