@@ -1,0 +1,30 @@
+PYTHON ?= python3
+PORT ?= 8000
+DSRE_HOME ?= .demo
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: install demo test browser-test lint
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --editable '.[test,lint]'
+	touch $@
+
+# On SQLite and the embedded broker, whatever the environment points at.
+demo: $(INSTALLED)
+	DSRE_HOME='$(DSRE_HOME)' DATABASE_URL= CELERY_BROKER_URL= $(BIN)/dsre demo --port $(PORT)
+
+test: $(INSTALLED)
+	$(BIN)/pytest
+
+browser-test: $(INSTALLED)
+	$(BIN)/pytest -m browser
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache

@@ -1,0 +1,1 @@
+"""The site: settings, addresses, accounts, workers and the command line."""

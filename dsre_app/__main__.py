@@ -1,0 +1,3 @@
+from dsre_app.cli import main
+
+main()

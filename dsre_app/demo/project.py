@@ -1,0 +1,98 @@
+"""Building the demo. Each step is skipped if its result is there, so a second run loses nothing."""
+
+import json
+import time
+from collections.abc import Callable
+from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from annotation.judging.models import Study
+from annotation.judging.studies import Design, create_study
+from dsre_app.accounts import add_user
+from dsre_app.demo.prefill import prefill
+from dsre_app.demo.sample import write_sample
+from dsre_app.home import write_private
+from modeling.config import DEFAULT_ENCODER, RunConfig
+from modeling.errors import InputError
+from modeling.experiments.corpora import import_corpus
+from modeling.experiments.models import Corpus, Job, Run
+from modeling.experiments.runs import queue_training
+from modeling.textfiles import read_lines
+
+RESEARCHER = "demo-researcher"
+ANNOTATORS = ("demo-annotator-1", "demo-annotator-2")
+_METHODS = ("pu", "gan")
+_TOP = 200
+_POLL_SECONDS = 0.5
+_SECONDS_WITHOUT_WORKER = 60
+
+
+def demo_corpus(train: Path | None, test: Path | None) -> Corpus:
+    if train and test:
+        digest = sha256()
+        for path in train, test:
+            for line in read_lines(path):
+                digest.update(line.encode())
+        name = f"demo-{digest.hexdigest()[:6]}"
+        paths = {"train": train, "test": test}
+        return Corpus.objects.filter(name=name).first() or import_corpus(name, paths)
+    if corpus := Corpus.objects.filter(name="demo", synthetic=True).first():
+        return corpus
+    with TemporaryDirectory() as folder:
+        return import_corpus("demo", write_sample(Path(folder)), synthetic=True)
+
+
+def demo_sign_ins() -> dict[str, str]:
+    """Each demo account's password. They are kept, privately, to be printed again."""
+    kept = settings.HOME / "demo-passwords.json"
+    passwords: dict[str, str] = json.loads(kept.read_bytes()) if kept.exists() else {}
+    for name in (*ANNOTATORS, RESEARCHER):
+        user = User.objects.filter(username=name).first()
+        if user is None:
+            _, passwords[name] = add_user(name, "researcher" if name == RESEARCHER else "annotator")
+        elif not user.check_password(passwords.get(name, "")):
+            passwords[name] = "(changed)"
+        write_private(kept, json.dumps(passwords))
+    return passwords
+
+
+def build_demo(corpus: Corpus, say: Callable[[str], None]) -> list[str]:
+    """Trains through the workers and opens both kinds of study. Returns the studies' names."""
+    runs = {method: _trained(corpus, method, say) for method in _METHODS}
+    researcher = User.objects.get(username=RESEARCHER)
+    annotators = [User.objects.get(username=name) for name in ANNOTATORS]
+    studies = {
+        f"{corpus}-facts": (list(runs.values()), Design(top=_TOP)),
+        f"{corpus}-selector": ([runs["pu"]], Design(Study.Kind.SELECTOR, top=_TOP)),
+    }
+    for name, (its_runs, design) in studies.items():
+        if not Study.objects.filter(name=name).exists():
+            with transaction.atomic():
+                study = create_study(name, its_runs, annotators, design, user=researcher)
+                if corpus.synthetic:
+                    prefill(study, researcher)
+    return list(studies)
+
+
+def _trained(corpus: Corpus, method: str, say: Callable[[str], None]) -> Run:
+    name = f"{corpus}-{method}"
+    kept = Job.objects.filter(run__name=name, run__corpus=corpus, state__in=(*Job.ACTIVE, "done"))
+    job = kept.first() or queue_training(
+        corpus, name, RunConfig.build(method, DEFAULT_ENCODER, 0, {})
+    )
+    if job.active:
+        say(f"Training {name} on a worker…")
+    give_up = time.monotonic() + _SECONDS_WITHOUT_WORKER
+    while job.active:
+        if job.lacks_worker and time.monotonic() > give_up:
+            raise InputError("The embedded worker is not running. Its errors are above.")
+        time.sleep(_POLL_SECONDS)
+        job.refresh_from_db()
+    if job.state != Job.State.DONE:
+        raise InputError(f"Training {name}: {job.error or job.state}")
+    return Run.named(name)

@@ -1,0 +1,87 @@
+"""What every command shares: set-up, errors without tracebacks, and `--json`."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple, TextIO
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+from dsre_app.celery import app
+from dsre_app.home import setup_lock
+from modeling.errors import InputError
+from modeling.experiments.models import Queue
+from modeling.tables import delimiter_for, write_table
+
+
+class Outcome(NamedTuple):
+    text: str
+    data: dict[str, Any]
+
+
+class WorkbenchCommand(BaseCommand):
+    requires_system_checks = []
+
+    def arguments(self, parser: ArgumentParser) -> None:
+        raise NotImplementedError
+
+    def run(self, given: Namespace) -> Outcome | None:
+        raise NotImplementedError
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        self.arguments(parser)
+        parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.as_json = options["json"]
+        try:
+            set_up_project()
+            if outcome := self.run(Namespace(**options)):
+                self.show(outcome)
+        except InputError as error:
+            raise CommandError(error) from error
+        except OperationalError as error:
+            raise CommandError(f"Database error: {error}") from error
+        except KeyboardInterrupt:
+            raise CommandError("Interrupted.", returncode=130) from None
+
+    def show(self, outcome: Outcome) -> None:
+        self.stdout.write(json.dumps(outcome.data) if self.as_json else outcome.text)
+        self.stdout.flush()
+
+    def progress(self, message: str) -> None:
+        self.stderr.write(message, style_func=str)
+
+
+def set_up_project() -> None:
+    with setup_lock(settings.HOME):
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0)
+        if settings.EMBEDDED_BROKER and not settings.BROKER_FILE.exists():
+            # Two workers that both found no tables would both create them.
+            with app.connection_for_write() as broker:
+                for queue in Queue.values:
+                    broker.SimpleQueue(queue).close()
+
+
+@contextmanager
+def output_file(path: Path) -> Iterator[TextIO]:
+    try:
+        with path.open("w", encoding="utf-8", newline="") as file:
+            yield file
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def save_table(path: Path, rows: Iterable[Sequence[object]], count: int, noun: str) -> Outcome:
+    if path.suffix.lower() in (".xlsx", ".xls", ".json"):
+        raise InputError(f"{path.name}: this table is written as .csv or .tsv.")
+    with output_file(path) as file:
+        write_table(file, rows, delimiter_for(path))
+    return Outcome(f"Wrote {count:,} {noun} to {path}.", {"output": str(path), noun: count})

@@ -1,0 +1,39 @@
+from argparse import ArgumentParser, Namespace
+
+from annotation.judging.models import Study
+from annotation.judging.studies import Design, create_study
+from dsre_app.accounts import user_named
+from dsre_app.management.base import Outcome, WorkbenchCommand
+from modeling.experiments.models import Run
+
+
+class Command(WorkbenchCommand):
+    help = "Open a study in which annotators judge the runs' top predictions."
+
+    def arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("name")
+        add("--runs", nargs="+", required=True, metavar="RUN")
+        add("--annotators", nargs="+", required=True, metavar="USER")
+        add("--adjudicator", metavar="USER", help="may decide disputes, as any researcher may")
+        add("--top", type=int, default=Design.top, metavar="N")
+        add("--kind", choices=Study.Kind.values, default=Design.kind)
+        add("--scope", choices=Study.Scope.values, default=Design.scope)
+        add("--test-set", choices=Study.TestSet.values, default=Design.test_set)
+        add("--sample", type=int, metavar="N", help="size of a selector study's samples")
+        add("--seed", type=int, default=Design.seed)
+        add("--fresh", action="store_true", help="inherit no verdicts from earlier studies")
+
+    def run(self, given: Namespace) -> Outcome:
+        study = create_study(
+            given.name,
+            [Run.named(name) for name in given.runs],
+            [user_named(name) for name in given.annotators],
+            Design.from_options(vars(given)),
+            adjudicator=user_named(given.adjudicator) if given.adjudicator else None,
+        )
+        inherited = study.tasks.count() - study.own_items
+        return Outcome(
+            f"Study “{study}”: {study.own_items:,} items to judge, {inherited:,} settled already.",
+            {"study": study.name, "items": study.own_items, "inherited": inherited},
+        )

@@ -1,0 +1,37 @@
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from dsre_app.management.base import Outcome, WorkbenchCommand
+from modeling.corpus.store import SPLITS
+from modeling.errors import MOST_PROBLEMS_SHOWN
+from modeling.experiments.corpora import FILE_ROLES, import_corpus
+
+
+class Command(WorkbenchCommand):
+    help = "Import a corpus from OpenNRE JSON lines or Lin's tab format."
+
+    def arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name")
+        for role, explanation in FILE_ROLES.items():
+            parser.add_argument(
+                f"--{role}", type=Path, metavar="FILE", required=role == "test", help=explanation
+            )
+        parser.add_argument("--na", metavar="LABEL", help="the label that means no relation")
+
+    def run(self, given: Namespace) -> Outcome:
+        paths = {role: path for role in FILE_ROLES if (path := getattr(given, role))}
+        corpus = import_corpus(
+            given.name, paths, na=given.na, on_progress=lambda stage, _: self.progress(stage)
+        )
+        summary = corpus.summary
+        for row in summary["skipped_rows"][:MOST_PROBLEMS_SHOWN]:
+            self.progress("Skipped {file}, line {line}: {reason}.".format(**row))
+        counts = (
+            "  {0}: {sentences:,} sentences, {pairs:,} pairs, {facts:,} facts; "
+            "{overlap_pairs:,} overlapping pairs removed, {skipped:,} rows skipped"
+        )
+        lines = [
+            f"Corpus “{corpus}”. NA label: {', '.join(summary['na_labels']) or 'none found'}.",
+            *(counts.format(split, **summary[split]) for split in SPLITS if split in paths),
+        ]
+        return Outcome("\n".join(lines), {"corpus": corpus.name, **summary})

@@ -1,0 +1,90 @@
+"""The product as users run it: real processes on a data folder and a database of their own."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+import psycopg
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+MANAGE = [sys.executable, str(Path(__file__).resolve().parents[2] / "manage.py")]
+
+
+class Project:
+    def __init__(self, home, database_url):
+        self.home = home
+        self.environment = os.environ | {
+            "DJANGO_SETTINGS_MODULE": "dsre_app.settings",
+            "DSRE_HOME": str(home),
+            "DATABASE_URL": database_url,
+        }
+
+    def attempt(self, *arguments):
+        line = [*MANAGE, *map(str, arguments)]
+        return subprocess.run(
+            line, env=self.environment, capture_output=True, text=True, check=False
+        )
+
+    def run(self, *arguments):
+        result = self.attempt(*arguments, "--json")
+        assert result.returncode == 0, result.stderr
+        return json.loads(result.stdout)
+
+    @contextmanager
+    def running(self, *arguments):
+        line = [*MANAGE, *map(str, arguments), "--json"]
+        with subprocess.Popen(line, env=self.environment, stdout=subprocess.PIPE, text=True) as it:
+            try:
+                yield it
+            finally:
+                it.send_signal(signal.SIGKILL)
+
+    @contextmanager
+    def serving(self, *arguments):
+        """What the command announces once it is ready."""
+        with self.running(*arguments, "--port", 0) as server:
+            yield json.loads(server.stdout.readline())
+
+
+@pytest.fixture
+def project(tmp_path):
+    server = os.environ["DATABASE_URL"]
+    if not server:
+        yield Project(tmp_path / "home", "")
+        return
+    name = f"dsre_test_{uuid4().hex}"
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        yield Project(tmp_path / "home", urlsplit(server)._replace(path=f"/{name}").geturl())
+        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def sign_in():
+    """Opens a page in a browser profile of its own. Any script error fails the test."""
+    errors = []
+    with ExitStack() as stack:
+        chromium = stack.enter_context(sync_playwright()).chromium
+        browser = stack.enter_context(chromium.launch(executable_path=shutil.which("chromium")))
+        expect.set_options(timeout=30_000)
+
+        def page_of(address, name, password):
+            page = browser.new_context(base_url=address).new_page()
+            page.on("pageerror", lambda error: errors.append(error))
+            page.goto("/")
+            page.get_by_label("Name").fill(name)
+            page.get_by_label("Password").fill(password)
+            page.get_by_role("button", name="Sign in").click()
+            expect(page.get_by_role("heading", name="Studies")).to_be_visible()
+            return page
+
+        yield page_of
+    assert errors == []
