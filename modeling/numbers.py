@@ -4,12 +4,15 @@ import math
 import re
 
 _WHOLE = re.compile(r"(\d{1,15}|\d{1,3}(?:[.,\s'’]\d{3}){1,4})(?:[.,]00?)?")
+_SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?[eE]\+?0?\d")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
 def parse_whole_number(cell: str, column: str) -> int:
     if whole := _WHOLE.fullmatch(cell):
         return int(re.sub(r"\D", "", whole[1]))
+    if _SCIENTIFIC.fullmatch(cell) and (number := float(cell.replace(",", "."))).is_integer():
+        return int(number)
     raise ValueError(f"the {column} “{cell}” is not a whole number.")
 
 

@@ -30,6 +30,10 @@ def order_relations(
 
     A model's classes are the first part alone, so no test label can change its shape.
     """
+    spellings: dict[str, str] = {}
+    for label in sorted(set(labels).difference(na_labels)):
+        if (other := spellings.setdefault(label.casefold(), label)) != label:
+            raise InputError(f"The labels “{other}” and “{label}” differ only in letter case.")
     known = sorted(set(trained).difference(na_labels))
     unseen = sorted(set(labels).difference(trained, na_labels))
     return [na_labels[0] if na_labels else "NA", *known, *unseen], 1 + len(known)

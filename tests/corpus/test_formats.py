@@ -29,6 +29,9 @@ def with_offsets(body, head, tail):
         f"{LIN}\t###END###",
         f"{LIN} ###END### \t\t",
         LIN,
+        f"{LIN}\tchecked",
+        f"{LIN}\t###END###\tchecked",
+        f"{LIN} ###END###".replace(" born ", "\tborn "),
         f"{LIN} ###END###".replace("\t", " "),
         "\t".join(f'"{field}"' for field in f"{LIN} ###END###".split("\t")),
     ],
@@ -54,7 +57,9 @@ def test_given_offsets_win_over_an_earlier_mention(tmp_path):
     assert (sentence["head"], sentence["tail"]) == ([21, 24], [0, 5])
 
 
-@pytest.mark.parametrize(("head", "tail"), [([0, 2], [4, 5]), ([0, 1], [4, 4])])
+@pytest.mark.parametrize(
+    ("head", "tail"), [([0, 2], [4, 5]), ([0, 1], [4, 4]), (["0", "2"], [4.0, 5.0])]
+)
 def test_token_offsets_with_either_kind_of_end(tmp_path, head, tail):
     body = {"token": ["Ada", "Lane", "lives", "in", "Leeds", "."]}
     sentence = only_sentence(tmp_path, with_offsets(body, ("ada lane", head), ("leeds", tail)))
@@ -148,6 +153,7 @@ def test_a_malformed_row_is_read_or_skipped(tmp_path, changes):
         (b"", "is empty"),
         (b"\n\nname,age\n", "line 3: this is neither"),
         (json.dumps([row("A", "B")]).encode(), "line 1: this is neither"),
+        (json.dumps([row("A", "B")], indent=2).encode(), "line 1: this is neither"),
         (f"{LIN}\n{LIN}é".encode("latin-1"), "line 2: this is not UTF-8"),
         (LIN.encode("utf-16"), "line 1: this is not UTF-8"),
         (b'{"a":' * 100_000, "line 1: not a complete JSON object"),

@@ -88,6 +88,7 @@ def test_na_comes_first_whatever_it_is_called(tmp_path, labels, given, expected)
     ("options", "message"),
     [
         ({"test": [row("A", "B", "Other"), row("C", "D", "None")]}, "Give the NA label"),
+        ({"test": [row("A", "B", "born"), row("C", "D", "Born")]}, "only in letter case"),
         ({"test": [row("A", "B")], "na": "nil"}, "No row has the label “nil”"),
         ({"test": [row("A", "B")], "train": [row("A", "B")]}, "also a test"),
         ({"test": [row("A", "B")], "descriptions": [{"id": "x", "description": "y"}]}, "no entity"),

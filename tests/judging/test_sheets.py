@@ -60,7 +60,7 @@ def test_a_sheet_of_disputes_locks_its_readers_answers(study, export, first):
 
 def test_verdicts_as_people_type_them_and_only_once(study, load):
     a, b, c, d = (task_of(study, n).pk for n in range(4))
-    text = f"\ufeffRound 1\r\nVerdict;Item\r\n Yes ;{a}\r\n\r\nFALSE;{b}.0\r\n?;{c}\r\n;{d}\r\n"
+    text = f"\ufeffRound 1\r\nVerdict;Item\r\n Yes ;{a}\r\n\r\nFALSE;{b}.0\r\n?;{c:E}\r\n;{d}\r\n"
     assert load(text) == {"stored": 3, "unchanged": 0}
     assert dict(Seat.objects.values_list("task", "answer")) == {a: "yes", b: "no", c: "unsure"}
     assert load(text) == {"stored": 0, "unchanged": 3}

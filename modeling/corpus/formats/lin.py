@@ -7,24 +7,27 @@ from modeling.textfiles import printable
 
 END_MARK = "###END###"
 _FIELDS = 6
+_SPACED = re.compile(rf"[^\s,;|]+ [^\t]* {END_MARK} *")
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
 
 def recognises(line: str) -> bool:
-    return len(_split(line)) == _FIELDS
+    return len(_split(line)) >= _FIELDS
 
 
 def parse(line: str) -> Record | None:
     fields = [printable(_unquoted(field.strip())) for field in _split(line)]
     if len(fields) < _FIELDS:
         raise UnusableRowError("fewer than six tab-separated fields")
-    head_id, tail_id, head, tail, label, sentence = fields
+    head_id, tail_id, head, tail, label, *rest = fields
     if label.casefold() in ("relation", "label"):
         return None
     if not (head and tail):
         raise UnusableRowError("an entity has no name")
+    # With the mark, a tab may be part of the sentence. Without it, further columns are not.
+    sentence, marked, _ = " ".join(rest).partition(END_MARK)
     return Record(
-        text=_unquoted(sentence.removesuffix(END_MARK).rstrip()),
+        text=sentence.rstrip() if marked else rest[0],
         head=Entity(head_id or head, head),
         tail=Entity(tail_id or tail, tail),
         labels=(label,) if label else (),
@@ -33,9 +36,7 @@ def parse(line: str) -> Record | None:
 
 def _split(line: str) -> list[str]:
     # Some copies of NYT10 have spaces for tabs; their names never hold one.
-    spaced = "\t" not in line and line.rstrip().endswith(f" {END_MARK}")
-    fields = line.split(None if spaced else "\t", _FIELDS - 1)
-    return [] if spaced and any(mark in fields[0] for mark in ",;|") else fields
+    return line.split(None, _FIELDS - 1) if _SPACED.fullmatch(line) else line.split("\t")
 
 
 def _unquoted(field: str) -> str:

@@ -1,19 +1,21 @@
 """OpenNRE's JSON lines: `text` with character offsets, or `token` with token offsets."""
 
 import re
+from contextlib import suppress
 from itertools import accumulate
 from typing import Any
 
 from modeling.corpus.mentions import spells
 from modeling.corpus.records import Entity, Record, Span, UnusableRowError
 from modeling.corpus.tokens import UNSPACED
+from modeling.numbers import parse_whole_number
 from modeling.textfiles import json_object, printable
 
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
 def recognises(line: str) -> bool:
-    return line.lstrip().startswith("{")
+    return line.lstrip().startswith('{"') or json_object(line) is not None
 
 
 def parse(line: str) -> Record:
@@ -48,20 +50,26 @@ def _entity(given: Any, key: str, text: str, token_spans: list[Span] | None) -> 
     if not isinstance(given, dict):
         raise UnusableRowError(f"no “{key}” entity")
     name = _scalar(given.get("name"))
-    match given.get("pos"):
-        case [int(start), int(end)] if token_spans is None:
-            span: Span | None = start, end
-        case [int(start), int(end)] if token_spans is not None:
-            span = _characters(start, end, token_spans, text, name)
-        case None:
-            span = None
-        case _:
-            raise UnusableRowError(f"the “pos” of “{key}” is not two whole numbers")
+    span = _offsets(given.get("pos"), key)
+    if span and token_spans is not None:
+        span = _characters(*span, token_spans, text, name)
     if span and not name:
         name = text[span[0] : span[1]].strip()
     if not name:
         raise UnusableRowError("an entity has no name")
     return Entity(_scalar(given.get("id")) or name, name, span)
+
+
+def _offsets(pos: Any, key: str) -> Span | None:
+    match pos:
+        case None:
+            return None
+        case [int(start), int(end)]:
+            return start, end
+        case [start, end]:
+            with suppress(ValueError):
+                return parse_whole_number(str(start), key), parse_whole_number(str(end), key)
+    raise UnusableRowError(f"the “pos” of “{key}” is not two whole numbers")
 
 
 def _characters(start: int, end: int, token_spans: list[Span], text: str, name: str) -> Span:
