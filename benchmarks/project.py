@@ -1,0 +1,64 @@
+"""A scratch project, driven through the command line as a user's script would drive it."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from modeling.tables import write_table
+
+ANNOTATORS = ("first", "second")
+RESEARCHER = "lead"
+
+
+class Project:
+    """It uses `DATABASE_URL` if that is set, which must then be an empty database."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.environment = os.environ | {"DSRE_HOME": str(folder / "home")}
+        self.seconds = self.megabytes = 0.0  # Of the last command.
+        roles = dict.fromkeys(ANNOTATORS, "annotator") | {RESEARCHER: "researcher"}
+        self.passwords = {
+            name: self.run("add_user", name, "--role", role)["password"]
+            for name, role in roles.items()
+        }
+
+    def start(self, *arguments: object) -> subprocess.Popen[str]:
+        line = [sys.executable, "-m", "dsre_app", *map(str, arguments), "--json"]
+        return subprocess.Popen(line, env=self.environment, stdout=subprocess.PIPE, text=True)
+
+    def run(self, *arguments: object) -> Any:
+        started = time.perf_counter()
+        with self.start(*arguments) as command:
+            printed = "".join(command.stdout or ())
+            _, status, usage = os.wait4(command.pid, 0)
+        if status:
+            raise SystemExit(f"`dsre {arguments[0]}` failed.")
+        self.seconds, self.megabytes = time.perf_counter() - started, usage.ru_maxrss / 1024
+        return json.loads(printed)
+
+    def items(self, study: str, *options: str) -> list[dict[str, str]]:
+        path = self.folder / "items.csv"
+        self.run("export_items", study, "--output", path, *options)
+        with path.open(encoding="utf-8", newline="") as file:
+            return list(csv.DictReader(file))
+
+    def answer(self, study: str, annotator: str, verdicts: Mapping[str, bool]) -> None:
+        self._import("import_judgements", study, verdicts.items(), "--annotator", annotator)
+
+    def resolve(self, study: str, verdicts: Mapping[str, bool]) -> None:
+        self._import("import_resolutions", study, verdicts.items(), "--user", RESEARCHER)
+
+    def _import(
+        self, command: str, study: str, rows: Iterable[tuple[str, bool]], *who: str
+    ) -> None:
+        path = self.folder / "verdicts.csv"
+        with path.open("w", encoding="utf-8", newline="") as file:
+            write_table(file, [("item", "verdict"), *rows])
+        self.run(command, study, path, *who, "--simulated")
