@@ -52,6 +52,13 @@ class WarmUpSettings(MethodSettings):
 class PUSettings(WarmUpSettings):
     alpha: float = setting(0.7, "Weight of the positive bag against the unlabeled one.", 0, 1)
     beta: float = setting(0.1, "Weight of the bag-level ranking loss.", 0, 100)
+    sentence_reward: float = setting(
+        1.0, "Weight of the reward for each likely sentence selected. The paper has none.", 0, 100
+    )
+    sentence_cost: float = setting(0.2, "Probability above which a sentence earns it.", 0, 1)
+    counterfactual: bool = setting(
+        True, "Train the selector on both actions of a decision. The paper uses the one taken."
+    )
     selector_size: int = setting(128, "Hidden units of the Q-network.", 1, 2048)
     relation_size: int = setting(50, "Length of a relation's vector in the state.", 1, 1000)
     epsilon_start: float = setting(0.3, "Share of random actions after warm-up.", 0, 1)
@@ -76,4 +83,7 @@ class GANSettings(SemiSupervisedSettings):
     discriminator_steps: int = setting(2, "Discriminator updates in each round.", 1, 20)
     generator_steps: int = setting(1, "Generator updates in each round.", 1, 20)
     encoder_steps: int = setting(2, "Encoder updates in each round.", 1, 20)
+    weigh_by_count: bool = setting(
+        True, "Scale down the loss on unlabeled bags if they are the fewer. The paper does not."
+    )
     generator_decay: float = setting(0.1, "L2 penalty on the generator's vector.", 0, 1000)

@@ -32,7 +32,7 @@ class Step(Protocol):
 
     number: int  # batches before this one in the epoch
     progress: float  # share of all training that is done once this batch is, in (0, 1]
-    has_unlabeled: bool
+    unlabeled_ratio: float  # the run's unlabeled bags per labelled bag; with none, draw none
 
     def descend(self, loss: Tensor) -> None:
         """Update exactly the parameters that `loss` has a gradient for."""

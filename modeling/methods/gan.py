@@ -5,6 +5,10 @@ shifts unlabeled bags towards the labelled; the encoder learns from both, the ge
 its own best guess. Nothing here knows of entities: a document is a bag of one sentence.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -27,7 +31,7 @@ class SemiDistantGAN(Attention):
     def learn(self, batch: Batch, step: Step) -> None:
         """Algorithm 1. Each batch is one encoder step; a round's first lets the others move."""
         settings = self.settings
-        if settings.warming_up(step.progress) or not step.has_unlabeled:
+        if settings.warming_up(step.progress) or not step.unlabeled_ratio:
             super().learn(batch, step)
             return
         if step.number % settings.encoder_steps == 0:
@@ -39,10 +43,10 @@ class SemiDistantGAN(Attention):
 
     def guess(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Unlabeled bags' vectors [bags, size], pooled for their likeliest classes [bags]."""
-        vectors = self.encoder(batch.sentences)
-        with torch.no_grad():
+        with self._observing():
+            vectors = self.encoder(batch.sentences)
             guesses = self.score(vectors, batch.bags).log_probabilities.argmax(dim=1)
-        return self.pool(vectors, batch.bags, guesses), guesses
+            return self.pool(vectors, batch.bags, guesses), guesses
 
     def discriminator_loss(self, labeled: Tensor, unlabeled: Tensor) -> Tensor:
         """Eq. 4, negated so that it can be descended."""
@@ -54,32 +58,42 @@ class SemiDistantGAN(Attention):
         """Eq. 7."""
         return F.logsigmoid(-(unlabeled + self.generator) @ self.discriminator.detach()).mean()
 
-    def encoder_loss(
-        self, labeled: Tensor, labels: Tensor, unlabeled: Tensor, guesses: Tensor
-    ) -> Tensor:
+    def encoder_loss(self, labeled: Batch, guessed: Batch, unlabeled_weight: float) -> Tensor:
         """Eq. 8, without its constant factor of one over the number of classes."""
-        generated = unlabeled + self.generator.detach()
-        return self.cross_entropy(labeled, labels) + self.cross_entropy(generated, guesses)
+        supervised = self.cross_entropy(self.represent(labeled), labeled.labels)
+        generated = self.represent(guessed) + self.generator.detach()
+        return supervised + unlabeled_weight * self.cross_entropy(generated, guessed.labels)
 
     def _train_discriminator(self, step: Step) -> None:
-        with torch.no_grad():
+        unlabeled, _ = self.guess(step.draw_unlabeled())
+        with self._observing():
             labeled = self.represent(step.draw_labeled())
-            unlabeled, _ = self.guess(step.draw_unlabeled())
             accepted = (labeled @ self.discriminator > 0).float().mean()
             caught = ((unlabeled + self.generator) @ self.discriminator <= 0).float().mean()
         step.descend(self.discriminator_loss(labeled, unlabeled))
         step.record(discriminator_accuracy=(accepted + caught) / 2)
 
     def _train_generator(self, step: Step) -> None:
-        with torch.no_grad():
-            unlabeled, _ = self.guess(step.draw_unlabeled())
+        unlabeled, _ = self.guess(step.draw_unlabeled())
         # Eq. 7 has no minimum: unchecked, the generator would grow for ever.
         decay = self.settings.generator_decay * self.generator.square().sum()
         step.descend(self.generator_loss(unlabeled) + decay)
         step.record(generator_norm=self.generator.norm())
 
     def _train_encoder(self, batch: Batch, step: Step) -> None:
-        unlabeled, guesses = self.guess(step.draw_unlabeled())
-        loss = self.encoder_loss(self.represent(batch), batch.labels, unlabeled, guesses)
+        unlabeled = step.draw_unlabeled()
+        _, guesses = self.guess(unlabeled)
+        # At full weight, a few unlabeled bags and their wrong guesses would be half of every step.
+        weight = min(step.unlabeled_ratio, 1.0) if self.settings.weigh_by_count else 1.0
+        loss = self.encoder_loss(batch, replace(unlabeled, labels=guesses), weight)
         step.descend(loss)
         step.record(loss=loss, guessed_positive=(guesses != NA).float().mean())
+
+    @contextmanager
+    def _observing(self) -> Iterator[None]:
+        """No gradient and no dropout."""
+        training = self.encoder.training
+        self.encoder.eval()
+        with torch.no_grad():
+            yield
+        self.encoder.train(training)

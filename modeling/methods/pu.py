@@ -16,7 +16,7 @@ from modeling.encoders.base import SentenceEncoder
 from modeling.encoders.segments import Segments
 from modeling.methods.ave import Average
 from modeling.methods.base import Batch, Scores, Step, log_odds, own_log_probabilities
-from modeling.methods.selector import Replay, Selector, recall_episodes
+from modeling.methods.selector import Replay, Selection, Selector
 from modeling.predictions import Decision
 
 
@@ -68,16 +68,19 @@ class PositiveUnlabeled(Average):
 
         vectors = self.encoder(batch.sentences)  # [sentences, size]
         with torch.no_grad():
+            self.selector.recentre(vectors)
             selection = self.selector.select(vectors, bags, self._epsilon(step.progress))
             logits = self._all_logits(vectors, bags, selection.positive)
             rivals = hardest_rivals(own_log_probabilities(logits.combined), batch.known)
             queries = torch.stack([labels, rivals, torch.randint_like(labels, self.relations)], 1)
-            rewards = own_log_probabilities(logits.positive).gather(1, queries).exp()  # Eq. 3
-            self.replay.add(recall_episodes(vectors, bags, selection.chosen, queries, rewards))
+            rewards = self.rewards(vectors, bags, selection, queries)
+            self.replay.add(self.selector.recall(vectors, bags, selection.chosen, queries, rewards))
+            selected = selection.positive.gather(1, bags.spread(labels)[:, None])
 
         losses = self.losses(vectors, batch, selection.positive, rivals)
         # Replayed states carry no gradient, so this loss trains the Q-network alone.
-        selector_loss = self.selector.loss(self.replay.sample(settings.replay_batch))
+        replayed = self.replay.sample(settings.replay_batch)
+        selector_loss = self.selector.loss(replayed, counterfactual=settings.counterfactual)
         step.descend(losses.total + selector_loss)
         step.record(
             loss=losses.total,
@@ -85,11 +88,37 @@ class PositiveUnlabeled(Average):
             unlabeled_loss=losses.unlabeled,
             bag_loss=losses.bag,
             selector_loss=selector_loss,
-            reward=rewards[:, 0].mean(),
-            selected_share=selection.positive.gather(1, bags.spread(labels)[:, None])
-            .float()
-            .mean(),
+            selected_share=selected.float().mean(),
         )
+
+    def rewards(
+        self, vectors: Tensor, bags: Segments, selection: Selection, queries: Tensor
+    ) -> Tensor:
+        """[sentences, Q, 2]: the reward of each episode in `queries` [bags, Q] with this sentence
+        left out, and with it selected, all other decisions being as they were.
+
+        Eq. 3 alone is highest for the single best sentence, however many express the relation. So
+        each selected sentence also earns its own probability less a cost.
+        """
+        relations = bags.spread(queries)  # [sentences, Q]
+        chosen = selection.chosen.gather(1, relations).to(vectors.dtype)
+        best = selection.best.gather(1, relations).to(vectors.dtype)
+        logits = self.classifier(vectors)  # [sentences, R]
+
+        def of_others(values: Tensor) -> Tensor:
+            return bags.spread(bags.sum(values)) - values
+
+        count = of_others(chosen)[:, :, None]
+        total = of_others(chosen[:, :, None] * logits[:, None])  # [sentences, Q, R]
+        fallback = bags.spread(bags.weighted_sums(logits, best))
+        left_out = torch.where(count > 0, total / count.clamp(min=1), fallback)
+        selected = (total + logits[:, None]) / (count + 1)
+        bag_rewards = [log_odds(each, relations).sigmoid() for each in (left_out, selected)]
+
+        gain = logits.softmax(dim=1).gather(1, relations) - self.settings.sentence_cost
+        gain *= self.settings.sentence_reward
+        earned = of_others(chosen * gain)
+        return torch.stack([bag_rewards[0] + earned, bag_rewards[1] + earned + gain], dim=2)
 
     def losses(self, vectors: Tensor, batch: Batch, positive: Tensor, rivals: Tensor) -> Losses:
         """The extractor's losses, given which sentences are `positive` [sentences, R]."""

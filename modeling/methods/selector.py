@@ -9,17 +9,19 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
 
 from modeling.encoders.segments import Segments
+
+_CENTRE_MOMENTUM = 0.1
 
 
 @dataclass(frozen=True)
 class Selection:
-    """Every episode's outcome. Both tensors are [sentences, R] bool."""
+    """Every episode's outcome. All tensors are [sentences, R] bool."""
 
     chosen: Tensor  # the actions taken
-    fallback: Tensor  # the best sentence of each episode that chose none
+    best: Tensor  # the one sentence of each episode with the highest advantage
+    fallback: Tensor  # that sentence, where the episode chose none
 
     @property
     def positive(self) -> Tensor:
@@ -33,7 +35,7 @@ class Experience(NamedTuple):
     relation: Tensor  # [n]
     selected_mean: Tensor  # [n, size]
     action: Tensor  # [n]: 0 for unlabeled, 1 for positive
-    reward: Tensor  # [n]: that of the whole episode (Eq. 8)
+    rewards: Tensor  # [n, 2]: what the whole episode earns with each action here (Eq. 8)
 
 
 class Selector(nn.Module):
@@ -41,6 +43,7 @@ class Selector(nn.Module):
 
     def __init__(self, size: int, relations: int, relation_size: int, hidden_size: int) -> None:
         super().__init__()
+        self.centre = nn.Buffer(torch.zeros(size))
         self.relation_vectors = nn.Parameter(torch.randn(relations, relation_size))
         self.from_sentence = nn.Linear(size, hidden_size)
         self.from_relation = nn.Linear(relation_size, hidden_size, bias=False)
@@ -60,10 +63,39 @@ class Selector(nn.Module):
         values: Tensor = self.values(hidden.relu())
         return values
 
-    def loss(self, experience: Experience) -> Tensor:
-        """Eq. 6."""
+    def loss(self, experience: Experience, *, counterfactual: bool) -> Tensor:
+        """Eq. 6, for the action taken or for its lead over the other.
+
+        One decision moves the reward far less than bags differ from each other. The lead cancels
+        that difference, which the plain loss needs very many episodes to average out.
+        """
         values = self(experience.sentence, experience.relation, experience.selected_mean)
-        return F.mse_loss(values.gather(1, experience.action[:, None])[:, 0], experience.reward)
+        errors: Tensor = values - experience.rewards  # [n, 2]
+        if counterfactual:
+            return (errors[:, 1] - errors[:, 0]).square().mean()
+        return errors.gather(1, experience.action[:, None]).square().mean()
+
+    @torch.no_grad()
+    def recentre(self, vectors: Tensor) -> None:
+        """Follow the mean sentence vector: pooled features share an offset that slows learning."""
+        self.centre.lerp_(vectors.mean(dim=0), _CENTRE_MOMENTUM)
+
+    def recall(
+        self, vectors: Tensor, bags: Segments, chosen: Tensor, queries: Tensor, rewards: Tensor
+    ) -> Experience:
+        """The decisions of the episodes `queries` [bags, Q], with `rewards` [sentences, Q, 2]."""
+        vectors = vectors - self.centre
+        relations = bags.spread(queries)  # [sentences, Q]
+        actions = chosen.gather(1, relations)
+        taken = actions[:, :, None].to(vectors.dtype)
+        means = bags.sum_before(taken * vectors[:, None]) / bags.sum_before(taken).clamp(min=1)
+        return Experience(
+            vectors.repeat_interleave(queries.shape[1], dim=0),
+            relations.flatten(),
+            means.flatten(0, 1),
+            actions.flatten().long(),
+            rewards.flatten(0, 1),
+        )
 
     @torch.no_grad()
     def select(self, vectors: Tensor, bags: Segments, epsilon: float = 0.0) -> Selection:
@@ -74,6 +106,7 @@ class Selector(nn.Module):
         order = (bags.place * len(bags) + bags.spread(rank)).argsort()
         playing = bags.place.bincount().tolist()
 
+        vectors = vectors - self.centre
         sentence = self.from_sentence(vectors)[order, None]  # [sentences, 1, H]
         if_selected = self.from_selected(vectors)[order, None]  # [sentences, 1, H]
         relation = self.from_relation(self.relation_vectors)  # [R, H]
@@ -97,10 +130,8 @@ class Selector(nn.Module):
         restore = order.argsort()
         advantages = torch.cat(steps)[restore]
         chosen = advantages >= thresholds[restore]
-        empty = bags.sum(chosen.long()) == 0
-        return Selection(
-            chosen, torch.zeros_like(chosen).scatter(0, bags.argmax(advantages), empty)
-        )
+        best = torch.zeros_like(chosen).scatter(0, bags.argmax(advantages), True)
+        return Selection(chosen, best, best & bags.spread(bags.sum(chosen.long()) == 0))
 
 
 def _thresholds(greedy: Tensor, epsilon: float) -> Tensor:
@@ -109,23 +140,6 @@ def _thresholds(greedy: Tensor, epsilon: float) -> Tensor:
         return greedy
     draw = torch.rand_like(greedy)
     return greedy.masked_fill(draw < epsilon, torch.inf).masked_fill(draw < epsilon / 2, -torch.inf)
-
-
-def recall_episodes(
-    vectors: Tensor, bags: Segments, chosen: Tensor, queries: Tensor, rewards: Tensor
-) -> Experience:
-    """The decisions of the episodes `queries` [bags, Q], which earned `rewards` [bags, Q]."""
-    relations = bags.spread(queries)  # [sentences, Q]
-    actions = chosen.gather(1, relations)
-    taken = actions[:, :, None].to(vectors.dtype)
-    means = bags.sum_before(taken * vectors[:, None]) / bags.sum_before(taken).clamp(min=1)
-    return Experience(
-        vectors.repeat_interleave(queries.shape[1], dim=0),
-        relations.flatten(),
-        means.flatten(0, 1),
-        actions.flatten().long(),
-        bags.spread(rewards).flatten(),
-    )
 
 
 class Replay:

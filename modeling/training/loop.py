@@ -45,7 +45,7 @@ class Trainer:
             self.optimizer,
             self.labeled.endless(rng),
             interleave(self.unlabeled, rng),
-            has_unlabeled=bool(self.unlabeled),
+            sum(len(source.bags) for source in self.unlabeled) / len(self.labeled.bags),
         )
         for number, chosen in enumerate(plan):
             step.number = number
@@ -62,7 +62,7 @@ class _Step:
     optimizer: Optimizer
     labeled: Iterator[Batch]
     unlabeled: Iterator[Batch]
-    has_unlabeled: bool
+    unlabeled_ratio: float
     number: int = 0
     progress: float = 0.0
     totals: dict[str, Tensor] = field(default_factory=dict)

@@ -1,0 +1,107 @@
+"""How a corpus becomes training bags, unlabeled bags and batches."""
+
+import random
+
+import numpy as np
+import pytest
+import torch
+
+from modeling.corpus import NA
+from modeling.training.batches import Batcher
+from modeling.training.data import divide
+from modeling.training.events import Reporter
+from tests.extractors.corpora import make_corpus, notes, planted_rows, row, small_config
+
+DEV = planted_rows(range(5000, 5020))
+
+
+def divided(corpus, method="gan", **overrides):
+    events = []
+    return divide(corpus, small_config(method, **overrides), Reporter(events.append)), notes(events)
+
+
+def batcher(corpus, **overrides):
+    data, _ = divided(corpus, "att")
+    config = small_config("att", **overrides)
+    return Batcher(data.labeled, corpus.trained_relations, config, torch.device("cpu"))
+
+
+def test_the_development_tenth_is_held_out_and_ignores_the_seed(planted):
+    first, second = (divided(planted, "att", seed=seed)[0] for seed in (1, 2))
+
+    assert first.dev.pair_hashes.tolist() == second.dev.pair_hashes.tolist()
+    assert 15 <= first.dev.pair_count <= 45
+    trained = planted.train.pair_hashes[first.labeled.pairs]
+    assert sorted([*trained, *first.dev.pair_hashes]) == sorted(planted.train.pair_hashes)
+
+
+def test_a_given_development_split_leaves_every_training_pair(tmp_path):
+    corpus = make_corpus(tmp_path, train=planted_rows(range(100)), dev=DEV)
+
+    data, _ = divided(corpus, "att")
+
+    assert data.dev is corpus.dev
+    assert len(data.labeled) == 100
+
+
+def test_the_filter_turns_only_linked_na_pairs_into_unlabeled_bags(tmp_path):
+    # Pairs 0, 4 and 8 are NA; pair 1 is positive.
+    descriptions = [{"name": f"head{n}", "description": f"Knows Tail{n}."} for n in (0, 1, 4)]
+    descriptions.append({"name": "head8", "description": "Knows tail80."})
+    corpus = make_corpus(
+        tmp_path,
+        train=planted_rows(range(40)),
+        dev=DEV,
+        unlabeled=planted_rows(range(100, 107)),
+        descriptions=descriptions,
+    )
+
+    data, said = divided(corpus, min_unlabeled=9)
+
+    caught, from_file = data.unlabeled
+    heads = {corpus.entity_names[head] for head in corpus.train.pairs[caught.pairs, 0]}
+    assert heads == {"head0", "head4"}
+    assert (len(from_file), len(data.labeled)) == (7, 38)
+    assert "cover 10.0% of the training pairs" in said
+    assert "2 of 10 NA pairs, and 3.3% of the positive pairs" in said
+    assert "2 caught by the description filter; 7 from the unlabeled file." in said
+
+
+def test_without_enough_unlabeled_bags_a_seeded_share_of_na_is_borrowed(tmp_path):
+    corpus = make_corpus(tmp_path, train=planted_rows(range(200)), dev=DEV)
+
+    (data, said), (other, _) = (divided(corpus, borrowed_share=0.4, seed=seed) for seed in (1, 2))
+
+    [borrowed] = data.unlabeled
+    assert not corpus.train.positive[borrowed.pairs].any()
+    assert sorted([*borrowed.pairs, *data.labeled.pairs]) == list(range(200))
+    assert borrowed.pairs.tolist() != other.unlabeled[0].pairs.tolist()
+    assert "20 drawn at random from the NA bags" in said
+
+
+def test_a_pair_has_a_bag_for_each_fact_and_then_none_for_na(tmp_path):
+    rng = random.Random(0)
+    rows = [row(1, label, rng) for label in ("born_in", "founded", "NA")] + [row(2, "NA", rng)]
+    source = batcher(make_corpus(tmp_path, train=rows))
+
+    batch = source.assemble(np.arange(len(source.bags)), np.random.default_rng(0))
+
+    assert batch.labels.tolist() == [1, 2, NA]
+    assert batch.known.int().tolist() == [[0, 1, 1], [0, 1, 1], [1, 0, 0]]
+
+
+@pytest.mark.parametrize("max_bag_size", [5, 10_000])
+def test_an_epoch_visits_each_bag_once_within_the_token_budget(tmp_path, max_bag_size):
+    rng = random.Random(0)
+    rows = planted_rows(range(400)) + [row(1, "born_in", rng) for _ in range(1000)]
+    corpus = make_corpus(tmp_path, train=rows, dev=DEV)
+    limits = {"batch_tokens": 2000, "batch_size": 300, "max_bag_size": max_bag_size}
+    source = batcher(corpus, min_epoch_batches=1, **limits)
+    generator = np.random.default_rng(0)
+
+    plan = source.plan_epoch(generator)
+
+    assert sorted(np.concatenate(plan)) == list(range(400))
+    for batch in (source.assemble(chosen, generator) for chosen in plan):
+        assert len(batch.sentences.words) <= 2000
+        assert batch.bags.sizes.max() <= max_bag_size
