@@ -12,6 +12,7 @@ class Method:
     implementation: str
     settings: type[declared.MethodSettings] = declared.MethodSettings
     selects: bool = False  # decides, sentence by sentence, what expresses a relation
+    step_cost: float = 1.0  # time of its own step against a warm-up step, for the progress bar
 
 
 @dataclass(frozen=True)
@@ -31,12 +32,14 @@ METHODS = {
             "modeling.methods.pu.PositiveUnlabeled",
             declared.PUSettings,
             selects=True,
+            step_cost=1.6,
         ),
         Method(
             "gan",
             "GAN semi-distant supervision",
             "modeling.methods.gan.SemiDistantGAN",
             declared.GANSettings,
+            step_cost=3.0,
         ),
         Method("att", "Selective attention", "modeling.methods.att.Attention"),
         Method("ave", "Sentence average", "modeling.methods.ave.Average"),

@@ -137,8 +137,7 @@ class PositiveUnlabeled(Average):
         unlabeled_loss = -(not_the_label * has_unlabeled).mean()
 
         label_odds, rival_odds = log_odds(logits.combined, queries).unbind(1)
-        has_rival = ~batch.known.all(dim=1)
-        bag_loss = -(F.logsigmoid(label_odds) + F.logsigmoid(-rival_odds) * has_rival).mean()
+        bag_loss = -(F.logsigmoid(label_odds) + F.logsigmoid(-rival_odds)).mean()
 
         total = positive_loss + unlabeled_loss + self.settings.beta * bag_loss
         return Losses(positive_loss, unlabeled_loss, bag_loss, total)

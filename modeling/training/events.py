@@ -14,8 +14,13 @@ class TrainingError(Exception):
     """Training cannot go on, for a reason that the message gives to the user."""
 
 
+class DivergenceError(TrainingError):
+    def __init__(self, what: str) -> None:
+        super().__init__(f"Training diverged: {what} is not finite. Try a lower learning_rate.")
+
+
 class Reporter:
-    """Sends events. Progress is counted in units of work: sentences trained on."""
+    """Sends events. Progress is the work done so far over the work expected, in any one unit."""
 
     def __init__(self, report: Report) -> None:
         self.send = report

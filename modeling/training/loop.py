@@ -1,6 +1,5 @@
 """The one training loop. What happens to a batch is up to the extractor."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -13,7 +12,7 @@ from modeling.config import RunConfig
 from modeling.methods.base import Batch, Extractor
 from modeling.training.batches import Batcher, interleave
 from modeling.training.data import TrainingData
-from modeling.training.events import TrainingError
+from modeling.training.events import DivergenceError
 from modeling.training.optimizer import Optimizer
 
 _STEPS_BETWEEN_CHECKS = 50  # Reading a loss makes a GPU wait, so it is not done at every step.
@@ -52,8 +51,9 @@ class Trainer:
             step.progress = (epoch - 1 + (number + 1) / len(plan)) / self.extractor.settings.epochs
             self.extractor.learn(self.labeled.assemble(chosen, rng), step)
             if number % _STEPS_BETWEEN_CHECKS == 0:
-                step.averages()
+                step.check_finite()
             on_step(1 / len(plan))
+        step.check_finite()
         return step.averages()
 
 
@@ -83,12 +83,9 @@ class _Step:
         return next(self.unlabeled)
 
     def averages(self) -> dict[str, float]:
-        """Raises TrainingError if anything recorded so far was not finite."""
-        averages = {name: float(total) / self.counts[name] for name, total in self.totals.items()}
-        for name, value in averages.items():
-            if not math.isfinite(value):
-                raise TrainingError(
-                    f"Training diverged: the {name.replace('_', ' ')} is not finite. "
-                    "Try a lower learning_rate."
-                )
-        return averages
+        return {name: float(total) / self.counts[name] for name, total in self.totals.items()}
+
+    def check_finite(self) -> None:
+        for name, total in self.totals.items():
+            if not total.isfinite():
+                raise DivergenceError(f"the {name.replace('_', ' ')}")

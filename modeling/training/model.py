@@ -30,7 +30,6 @@ class Model:
         cls, config: RunConfig, relations: list[str], words: list[str], word_vectors: Tensor
     ) -> Self:
         """An untrained model. `word_vectors` has one more row than `words`, for unknown ones."""
-        torch.manual_seed(config.seed)
         encoder_class = resolve_name(ENCODERS[config.encoder].implementation)
         extractor_class = resolve_name(METHODS[config.method].implementation)
         encoder = encoder_class(config.encoder_settings, word_vectors)

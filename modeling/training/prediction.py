@@ -12,6 +12,7 @@ from modeling.corpus import Split
 from modeling.encoders.segments import Segments
 from modeling.methods.base import Extractor
 from modeling.predictions import Predictions
+from modeling.training.events import DivergenceError
 from modeling.training.sentences import bounded_slices, cut_lengths, pack_sentences
 
 _SENTENCES_AT_ONCE = 4096  # A larger bag goes alone; it is still encoded piece by piece.
@@ -24,7 +25,7 @@ def predict(
     extractor: Extractor,
     split: Split,
     config: RunConfig,
-    on_sentences: Callable[[int], None] = lambda count: None,
+    on_tokens: Callable[[int], None] = lambda tokens: None,
 ) -> Predictions:
     extractor.eval()
     relations = extractor.relations
@@ -43,7 +44,9 @@ def predict(
         scores[pairs] = scored.log_probabilities.cpu().numpy()
         if decisions is not None and scored.decisions is not None:
             decisions[sentences] = scored.decisions.cpu().numpy()
-        on_sentences(len(sentences))
+        on_tokens(int(lengths[sentences].sum()))
+    if not np.isfinite(scores).all():
+        raise DivergenceError("a score")
     return Predictions(scores, decisions)
 
 

@@ -1,5 +1,6 @@
 """One run, from a corpus to a saved model and its predictions for the test split."""
 
+import math
 import time
 from itertools import islice
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from modeling.config import RunConfig
+from modeling.config import METHODS, RunConfig
 from modeling.corpus import Corpus
 from modeling.metrics import split_auc
 from modeling.predictions import Predictions
@@ -18,11 +19,13 @@ from modeling.training.events import Event, Report, Reporter
 from modeling.training.loop import Trainer
 from modeling.training.model import Model
 from modeling.training.prediction import predict
-from modeling.training.vectors import SkipGram, fingerprint
+from modeling.training.sentences import cut_lengths
+from modeling.training.vectors import SkipGram
 
-# Rough costs on a CPU, against training on one sentence. They only shape the progress bar.
-_WORK_PER_PREDICTED_SENTENCE = 0.3
-_WORK_PER_SKIP_GRAM_TOKEN = 0.02
+# Rough costs on a CPU, against supervised training on one token. They only shape the progress bar.
+_WORK_PER_BAG = 20
+_WORK_PER_PREDICTED_TOKEN = 0.4
+_WORK_PER_SKIP_GRAM_TOKEN = 0.6
 
 
 @explaining_lack_of_memory()
@@ -49,27 +52,26 @@ def train(
     skip_gram = SkipGram(corpus, config.encoder_settings, cache)
     reporter.expect(
         skip_gram.tokens_to_train * _WORK_PER_SKIP_GRAM_TOKEN
-        + config.method_settings.epochs * _epoch_work(data, config)
-        + corpus.test.sentence_count * _WORK_PER_PREDICTED_SENTENCE
+        + sum(_work_of_epochs(data, config))
+        + len(corpus.test.tokens) * _WORK_PER_PREDICTED_TOKEN
     )
     vectors = skip_gram.vectors(
         lambda tokens: reporter.advance("Word vectors", tokens * _WORK_PER_SKIP_GRAM_TOKEN)
     )
     relations = corpus.relations[: corpus.trained_relations]
     words = list(islice(corpus.words, len(vectors) - 1))
+    torch.manual_seed(config.seed)
     model = Model.create(config, relations, words, torch.from_numpy(vectors))
     trainer = Trainer(model.extractor.to(chosen_device), data, config)
 
-    checkpoint = None
-    if checkpoints:
-        checkpoint = Checkpoint(checkpoints, trainer, fingerprint(corpus.train, corpus.dev))
+    checkpoint = Checkpoint(checkpoints, trainer, skip_gram.fingerprint) if checkpoints else None
     _fit(model, trainer, data, checkpoint, reporter)
     model.save(folder)
     return predict(
         model.extractor,
         corpus.test,
         config,
-        lambda count: reporter.advance("Predicting", count * _WORK_PER_PREDICTED_SENTENCE),
+        lambda tokens: reporter.advance("Predicting", tokens * _WORK_PER_PREDICTED_TOKEN),
     )
 
 
@@ -82,15 +84,16 @@ def _fit(
 ) -> None:
     """Run the epochs that remain, and leave the best one's weights in the model."""
     settings = model.config.method_settings
+    work = _work_of_epochs(data, model.config)
     history = checkpoint.restore() if checkpoint else History()
     for event in history.epochs:
         reporter.send(event)
     if done := len(history.epochs):
         reporter.log(f"Resuming after epoch {done}.")
-        reporter.advance("Resuming", done * _epoch_work(data, model.config))
+        reporter.advance("Resuming", sum(work[:done]))
 
     for epoch in range(done + 1, settings.epochs + 1):
-        event = _run_epoch(epoch, model, trainer, data, reporter)
+        event = _run_epoch(epoch, work[epoch - 1], model, trainer, data, reporter)
         history.epochs.append(event)
         # A warm-up epoch is not yet the method that was asked for.
         if not settings.warming_up(epoch / settings.epochs) and _is_best(event, history):
@@ -106,11 +109,10 @@ def _fit(
 
 
 def _run_epoch(
-    epoch: int, model: Model, trainer: Trainer, data: TrainingData, reporter: Reporter
+    epoch: int, work: float, model: Model, trainer: Trainer, data: TrainingData, reporter: Reporter
 ) -> Event:
     started = time.monotonic()
     stage = f"Epoch {epoch} of {model.config.method_settings.epochs}"
-    work = _epoch_work(data, model.config)
     measures = trainer.run_epoch(epoch, lambda share: reporter.advance(stage, share * work))
     auc = None
     if data.dev is not None:
@@ -146,8 +148,14 @@ def _describe_choice(history: History) -> str:
     )
 
 
-def _epoch_work(data: TrainingData, config: RunConfig) -> float:
-    settings = config.method_settings
-    sentences = np.diff(data.labeled.offsets).clip(max=settings.max_bag_size).sum()
-    passes = max(1, settings.min_epoch_batches * settings.batch_size / len(data.labeled))
-    return float(sentences * passes)
+def _work_of_epochs(data: TrainingData, config: RunConfig) -> list[float]:
+    settings, bags = config.method_settings, data.labeled
+    sentences = np.diff(bags.offsets).clip(max=settings.max_bag_size).sum()
+    tokens = sentences * cut_lengths(bags.split, config.encoder_settings.max_tokens).mean()
+    passes = math.ceil(settings.min_epoch_batches / math.ceil(len(bags) / settings.batch_size))
+    supervised = passes * float(tokens + len(bags) * _WORK_PER_BAG)
+    own = supervised * METHODS[config.method].step_cost
+    return [
+        supervised if settings.warming_up(epoch / settings.epochs) else own
+        for epoch in range(1, settings.epochs + 1)
+    ]

@@ -30,7 +30,8 @@ class SkipGram:
         self.size = settings.word_size
         self.tokens = sum(len(split.tokens) for split in self.splits)
         self.passes = int(np.clip(_TOKEN_BUDGET // max(self.tokens, 1), 1, _MOST_PASSES))
-        name = f"skipgram{_RECIPE}-{len(self.counts)}x{self.size}-{fingerprint(*self.splits)}.npy"
+        self.fingerprint = _fingerprint(self.splits)
+        name = f"skipgram{_RECIPE}-{len(self.counts)}x{self.size}-{self.fingerprint}.npy"
         self.path = cache / name if cache else None
 
     @property
@@ -80,7 +81,7 @@ def _chunks(splits: Iterable[Split]) -> Iterator[list[list[int]]]:
             yield [tokens[start:end].tolist() for start, end in pairwise(offsets)]
 
 
-def fingerprint(*splits: Split) -> str:
+def _fingerprint(splits: Iterable[Split]) -> str:
     """Tells one text from another."""
     digest = blake2b(digest_size=8)
     for split in splits:

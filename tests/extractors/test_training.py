@@ -219,6 +219,14 @@ def test_a_loss_that_is_not_finite_stops_the_run(planted, tmp_path, monkeypatch,
     assert not list(tmp_path.iterdir())
 
 
+def test_scores_that_are_not_finite_are_refused(planted):
+    config = small_config("ave")
+    model = Model.create(config, planted.relations, [], torch.full([1, 8], torch.nan))
+
+    with pytest.raises(TrainingError, match="a score is not finite"):
+        predict(model.extractor, planted.test, config)
+
+
 def test_running_out_of_memory_is_explained(planted, cache, tmp_path, monkeypatch):
     monkeypatch.setattr(Average, "learn", lambda *_: torch.empty(2**60, dtype=torch.uint8))
 
@@ -226,11 +234,12 @@ def test_running_out_of_memory_is_explained(planted, cache, tmp_path, monkeypatc
         run(planted, small_config("ave"), tmp_path, cache=cache)
 
 
-def test_a_corpus_without_facts_is_refused(tmp_path):
-    corpus = make_corpus(tmp_path, train=planted_rows(range(20), ["NA"]))
+@pytest.mark.parametrize("files", [{}, {"train": planted_rows(range(20), ["NA"])}])
+def test_a_corpus_without_training_facts_is_refused(tmp_path, files):
+    corpus = make_corpus(tmp_path, **files)
 
     with pytest.raises(TrainingError, match="nothing to learn"):
-        run(corpus, small_config("att"), tmp_path)
+        run(corpus, small_config("gan"), tmp_path)
 
 
 def test_word_vectors_are_repeatable_cached_and_blind_to_the_test_text(planted, tmp_path):
