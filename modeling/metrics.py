@@ -10,6 +10,11 @@ from modeling.corpus import Corpus, Split
 from modeling.ranking import Ranking
 
 CUTOFFS = (100, 200, 300, 500)
+POPULATIONS = {
+    "full": "Full test set",
+    "filtered": "Filtered test set",
+    "several_sentences": "Pairs with several sentences",
+}
 _CURVE_POINTS = 300
 
 

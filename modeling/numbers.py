@@ -1,4 +1,4 @@
-"""Numbers as spreadsheets in any locale write them."""
+"""Numbers as tables show them, and as spreadsheets in any locale write them."""
 
 import math
 import re
@@ -6,6 +6,10 @@ import re
 _WHOLE = re.compile(r"(\d{1,15}|\d{1,3}(?:[.,\s'’]\d{3}){1,4})(?:[.,]00?)?")
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?[eE]\+?0?\d")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+
+
+def fraction(value: float | None) -> str:
+    return "–" if value is None else f"{value:.3f}"
 
 
 def parse_whole_number(cell: str, column: str) -> int:

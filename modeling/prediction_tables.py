@@ -11,7 +11,7 @@ import numpy as np
 
 from modeling.arrays import Array
 from modeling.corpus import NA, Corpus
-from modeling.corpus.labels import ALWAYS_NA
+from modeling.corpus.labels import ALWAYS_NA, NA_IF_ALONE
 from modeling.corpus.mentions import spelling
 from modeling.corpus.split import label_keys
 from modeling.errors import InputError, at_line
@@ -89,7 +89,7 @@ class _RelationNumbers(dict[str, int]):
     def __init__(self, corpus: Corpus) -> None:
         self.names = list(corpus.relations)
         super().__init__({name: number for number, name in enumerate(self.names)})
-        self._by_spelling = dict.fromkeys(map(spelling, ALWAYS_NA), NA)
+        self._by_spelling = dict.fromkeys(map(spelling, ALWAYS_NA | NA_IF_ALONE), NA)
         self._by_spelling |= {spelling(name): number for name, number in self.items()}
 
     def __missing__(self, name: str) -> int:

@@ -25,6 +25,11 @@ class Results:
     ranking: Ranking
     decisions: Array | None = None
 
+    @property
+    def foreign_relations(self) -> list[str]:
+        """Those that the run predicts and the corpus lacks."""
+        return self.ranking.relation_names[len(self.corpus.relations) :]
+
     def top(
         self, count: int, *, skip: int = 0, filtered: bool = False, new_only: bool = False
     ) -> list[Candidate]:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from stat import S_ISREG
 from typing import Any
 
 from modeling.errors import InputError, at_line
@@ -18,7 +19,10 @@ _SURROGATES = re.compile(r"[\ud800-\udfff]")
 def read_lines(path: Path, max_length: int = MAX_LINE_LENGTH) -> Iterator[str]:
     """Every line of a UTF-8 file, with its line end."""
     try:
-        with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
+        if not S_ISREG(path.stat().st_mode):
+            # Readers look at the first lines and then start again, which a pipe cannot do.
+            raise InputError(f"{path} is a folder or a pipe. Give a file.")
+        with path.open(encoding="utf-8", errors="surrogateescape") as file:
             for number, line in enumerate(iter(lambda: file.readline(max_length + 1), ""), 1):
                 if not line.isascii() and _NOT_TEXT.search(line):
                     cause = "this is not UTF-8 text. Save the file as UTF-8."
@@ -26,7 +30,7 @@ def read_lines(path: Path, max_length: int = MAX_LINE_LENGTH) -> Iterator[str]:
                 if len(line) > max_length:
                     cause = f"a line may have at most {max_length:,} characters."
                     raise InputError(at_line(path, number, cause))
-                yield line
+                yield line.removeprefix("\ufeff")  # Joined files have one mark each.
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 
@@ -34,7 +38,7 @@ def read_lines(path: Path, max_length: int = MAX_LINE_LENGTH) -> Iterator[str]:
 def filled_lines(path: Path) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, with their numbers."""
     for number, line in enumerate(read_lines(path), 1):
-        if not line.isspace():
+        if line.strip():
             yield number, line.rstrip("\n")
 
 

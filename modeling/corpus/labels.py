@@ -5,7 +5,7 @@ from collections.abc import Collection
 from modeling.errors import InputError
 
 ALWAYS_NA = {"na", "n/a", "no_relation", "no relation"}
-_NA_IF_ALONE = {"other", "none", "unknown"}  # Beside an "NA" these are ordinary relations.
+NA_IF_ALONE = {"other", "none", "unknown"}  # Beside an "NA" these are ordinary relations.
 
 
 def find_na_labels(labels: Collection[str], given: str | None) -> list[str]:
@@ -15,7 +15,7 @@ def find_na_labels(labels: Collection[str], given: str | None) -> list[str]:
         return [given]
     if certain := sorted(label for label in labels if label.casefold() in ALWAYS_NA):
         return certain
-    likely = sorted(label for label in labels if label.casefold() in _NA_IF_ALONE)
+    likely = sorted(label for label in labels if label.casefold() in NA_IF_ALONE)
     if len({label.casefold() for label in likely}) > 1:
         raise InputError(
             f"Any of {', '.join(likely)} could mean “no relation”. Give the NA label (--na)."

@@ -19,6 +19,7 @@ class Found(Enum):
     GIVEN = "at the given offsets"
     INCLUSIVE = "at the given offsets, read with inclusive ends"
     UNLIKE_NAME = "at the given offsets, where the text differs from the name"
+    BESIDE_NAME = "at the given offsets, though the names stand elsewhere in the sentence"
     BY_NAME = "by name"
     NEAREST = "by name, taking the nearest two of several mentions"
     INSIDE_WORD = "by name, inside a longer word"
@@ -58,7 +59,8 @@ def _at_offsets(text: str, head: Entity, tail: Entity, at_head: Span, at_tail: S
             return Mentions(spans[0], spans[1], found)
     if not (_covers_text(text, at_head) and _covers_text(text, at_tail)):
         raise UnusableRowError("an entity's offsets are empty or lie outside the sentence")
-    return Mentions(at_head, at_tail, Found.UNLIKE_NAME)
+    named = names(text, head.name) and names(text, tail.name)
+    return Mentions(at_head, at_tail, Found.BESIDE_NAME if named else Found.UNLIKE_NAME)
 
 
 def _covers_text(text: str, span: Span) -> bool:

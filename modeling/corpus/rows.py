@@ -80,6 +80,11 @@ class Rows:
             raise self._mostly_unusable(path)
         if not len(self):
             raise InputError(f"{path.name} has no rows of data.")
+        if 2 * self.found[Found.BESIDE_NAME] > len(self):
+            raise InputError(
+                f"{path.name}: in most rows the offsets miss the entities' names. They must count "
+                "characters of “text”, or tokens of “token”, from 0."
+            )
 
     def _add(self, record: Record) -> None:
         pair = record.head.id, record.tail.id

@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -46,8 +47,8 @@ def test_lin_rows(tmp_path, line):
 
 
 def test_a_header_is_neither_a_row_nor_a_fact(tmp_path):
-    header = "head id\ttail id\thead\ttail\tRelation\tsentence"
-    summary = read_rows(tmp_path, test=[header, LIN]).summary
+    header = "head id\ttail id\thead\ttail\trel\tSentence"
+    summary = read_rows(tmp_path, test=[header, LIN.replace("/people/born", "label")]).summary
     assert (summary["test"]["facts"], summary["skipped"]) == (1, 0)
 
 
@@ -169,7 +170,21 @@ def test_unreadable_files_are_refused_with_the_cause(tmp_path, content, message)
         read_corpus(test=path)
 
 
-def test_a_windows_file_reads_like_a_clean_one(tmp_path):
+def test_a_pipe_is_refused(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(InputError, match="a folder or a pipe"):
+        read_corpus(test=tmp_path / "pipe")
+
+
+def test_offsets_in_the_wrong_unit_are_refused_and_aliases_are_not(tmp_path):
+    body = {"text": "Ada left Leeds"}
+    with pytest.raises(InputError, match="offsets miss"):
+        only_sentence(tmp_path, with_offsets(body, ("Ada", [0, 1]), ("Leeds", [2, 3])))
+    alias = only_sentence(tmp_path, with_offsets(body, ("Ada Lane", [0, 3]), ("Leeds", [9, 14])))
+    assert mentions_of(alias) == ("Ada", "Leeds")
+
+
+def test_joined_windows_files_read_like_a_clean_one(tmp_path):
     path = tmp_path / "windows.txt"
-    path.write_bytes(f"\r\n{LIN} ###END###\r\n \r\n".encode("utf-8-sig"))
+    path.write_bytes(f"{LIN} ###END###\r\n \r\n".encode("utf-8-sig") * 2)
     assert sentences_of(read_corpus(test=path).corpus) == [only_sentence(tmp_path, LIN)]

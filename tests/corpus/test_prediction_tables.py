@@ -34,7 +34,7 @@ def read(tmp_path):
     [
         f"{HEADER}id:A,id:X,r,0.5\nid:B,id:X,r,0.75",
         "\ufeffMy run\r\n\r\n Score ;HEAD;Tail;Relation;;\r\n0,5;a;x;R;;\r\n;;;\r\n0,75;B;X;r\r\n",
-        "head\ttail\trelation\tscore\nA\tX\tr\t50%\nB\tX\tr\t7.5E-1\nB\tX\tNA\t0.9\n",
+        "head\ttail\trelation\tscore\nA\tX\tr\t50%\nB\tX\tr\t7.5E-1\nB\tX\tNA\t0.9\nA\tX\tNone\t1",
         f"{HEADER}A, X, r, 0.5\n{HEADER}B,X,r,0.75\nA,X,r,0.5\n",
     ],
 )

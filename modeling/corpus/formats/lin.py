@@ -20,8 +20,8 @@ def parse(line: str) -> Record | None:
     if len(fields) < _FIELDS:
         raise UnusableRowError("fewer than six tab-separated fields")
     head_id, tail_id, head, tail, label, *rest = fields
-    if label.casefold() in ("relation", "label"):
-        return None
+    if rest[0].casefold() in ("sentence", "sentences", "sent", "text"):
+        return None  # A header.
     if not (head and tail):
         raise UnusableRowError("an entity has no name")
     # With the mark, a tab may be part of the sentence. Without it, further columns are not.
