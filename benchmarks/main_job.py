@@ -10,7 +10,7 @@ import random
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.project import ANNOTATORS, Project
+from benchmarks.project import ANNOTATORS, RESEARCHER, Project
 
 ERROR_RATE = 0.05
 STUDIES = {"facts": (["pu", "gan", "att"], 500), "selector": (["pu"], 300)}
@@ -40,7 +40,7 @@ def judge(project: Project, study: str, right: set[Statement]) -> None:
         chance = random.Random(f"{study} {annotator}")
         answers = {item: true != (chance.random() < ERROR_RATE) for item, true in truth.items()}
         project.answer(study, annotator, answers)
-    disputed = (item["item"] for item in project.items(study, "--disputed"))
+    disputed = (item["item"] for item in project.items(study, "--disputed-for", RESEARCHER))
     project.resolve(study, {item: truth[item] for item in disputed})
 
 

@@ -1,7 +1,6 @@
 """The researcher's pages for studies."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -18,7 +17,6 @@ from annotation.judging.models import Judgement, Study
 from annotation.judging.progress import item_counts
 from annotation.judging.studies import Design, close_study, create_study
 from annotation.judging.views.common import signed_in
-from modeling.errors import InputError
 from modeling.experiments.admin.base import ActionForm, WorkbenchAdmin
 from modeling.experiments.models import Run
 from modeling.experiments.naming import MAX_NAME_LENGTH
@@ -108,6 +106,5 @@ class StudyAdmin(WorkbenchAdmin[Study]):
 
     @method_decorator(require_POST)
     def close(self, request: HttpRequest, study_id: int) -> HttpResponse:
-        with suppress(InputError):  # Closed already.
-            close_study(get_object_or_404(Study, pk=study_id))
+        close_study(get_object_or_404(Study, pk=study_id))
         return redirect("admin:judging_study_change", study_id)

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from annotation.judging.ledger import Ledger, Submission, apply
+from annotation.judging.ledger import Applied, Ledger, Submission, apply
 from annotation.judging.models import Judgement, Member, Seat, Study, Task, Verdict
 from annotation.judging.queue import new_seat
 from modeling.errors import InputError
@@ -22,16 +22,16 @@ def member_of(study: Study, user: User) -> Member:
 
 
 @transaction.atomic
-def record_answers(member: Member, submissions: Sequence[Submission]) -> list[Judgement]:
-    added = apply(partial(_answer, member), member.study, member.user, submissions)
-    if added:
+def record_answers(member: Member, submissions: Sequence[Submission]) -> Applied:
+    applied = apply(partial(_answer, member), member.study, member.user, submissions)
+    if added := applied.added:
         first_answers = sum(judgement.kind == Judgement.Kind.ANSWER for judgement in added)
         member.answered += first_answers
         Member.objects.filter(pk=member.pk).update(
             answered=F("answered") + first_answers,
             researcher=True if member.user.is_staff else F("researcher"),
         )
-    return added
+    return applied
 
 
 @contextmanager
@@ -39,21 +39,28 @@ def disclosure(study: Study, user: User) -> Iterator[None]:
     """Wrap whatever shows a user something that depends on their partners' answers.
 
     It locks the user's answer on every item that has both. Locking comes last, so that it
-    also covers an answer that arrived while the block was reading.
+    covers an answer that arrived meanwhile, and comes after a refusal too, whose message may tell.
     """
-    yield
-    seats = Seat.objects.filter(member__study=study, member__user=user, locked=False)
-    with transaction.atomic():
-        study.lock()
-        seats.exclude(task__state=Task.State.OPEN).update(locked=True)
+    try:
+        yield
+    finally:
+        seats = Seat.objects.filter(member__study=study, member__user=user, locked=False)
+        with transaction.atomic():
+            study.lock()
+            seats.exclude(task__state=Task.State.OPEN).update(locked=True)
 
 
 def _answer(member: Member, ledger: Ledger, task: Task, submission: Submission) -> None:
     if submission.verdict not in Verdict.values:
         raise InputError("An answer is yes, no or unsure.")
     seat = _seat_for(member, task, ledger.seats[task.pk])
-    # A sheet has no notes, so it leaves the one typed at the desk.
-    note = submission.plain_note if submission.token else submission.plain_note or seat.note
+    if seat is None:
+        if not submission.from_sheet:
+            raise InputError(f"Item {task.pk} needs no further answer: others have judged it.")
+        ledger.surplus += 1
+        return
+    # A sheet without a note leaves the one typed at the desk.
+    note = submission.plain_note or (seat.note if submission.from_sheet else "")
     if submission.verdict == seat.answer and (seat.locked or note == seat.note):
         return
     if seat.locked:
@@ -65,11 +72,12 @@ def _answer(member: Member, ledger: Ledger, task: Task, submission: Submission) 
     ledger.record(task, kind, submission)
     if submission.verdict != seat.answer:
         seat.answer = seat.stance = submission.verdict
+        seat.informed = task.item_id in ledger.items_seen_elsewhere
         ledger.review(task)
     seat.note = note
 
 
-def _seat_for(member: Member, task: Task, seats: list[Seat]) -> Seat:
+def _seat_for(member: Member, task: Task, seats: list[Seat]) -> Seat | None:
     for seat in seats:
         if seat.member_id == member.pk:
             return seat
@@ -81,4 +89,4 @@ def _seat_for(member: Member, task: Task, seats: list[Seat]) -> Seat:
         if not seat.answer:
             seat.member, seat.claimed_at = member, timezone.now()
             return seat
-    raise InputError(f"Item {task.pk} needs no further answer: others have judged it.")
+    return None

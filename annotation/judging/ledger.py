@@ -3,9 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 from uuid import UUID
 
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.db.models import Model
 from django.utils import timezone
 
@@ -18,7 +21,7 @@ from modeling.textfiles import printable
 MAX_NOTE_LENGTH = 5_000
 _TASKS_PER_BATCH = 2_000
 _TASK_FIELDS = ("free_seats", "state", "verdict", "basis", "settled_at", "simulated")
-_SEAT_FIELDS = ("member", "claimed_at", "answer", "note", "locked", "stance")
+_SEAT_FIELDS = ("member", "claimed_at", "answer", "note", "locked", "stance", "informed")
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,10 @@ class Submission:
     token: UUID | None = None
     simulated: bool = False
     origin: str = ""  # Starts any message about it: a sheet's file and line.
+
+    @property
+    def from_sheet(self) -> bool:
+        return bool(self.origin)
 
     @property
     def plain_note(self) -> str:
@@ -46,6 +53,17 @@ class Ledger:
         for seat in Seat.objects.filter(task__in=self.tasks):
             self.seats[seat.task_id].append(seat)
         self.judgements: list[Judgement] = []
+        self.surplus = 0
+
+    @cached_property
+    def items_seen_elsewhere(self) -> set[int]:
+        """The items on which another study has shown this person a partner's answer."""
+        seats = Seat.objects.filter(
+            task__item__in=[task.item_id for task in self.tasks.values()], locked=True
+        ).exclude(task__state=Task.State.OPEN)
+        # Whose seat it is is checked here, or the database would start from all of their seats.
+        held = seats.values_list("task__item", "member__user")
+        return {item for item, user in held if user == self.user.pk}
 
     def task_of(self, submission: Submission) -> Task:
         if submission.task_id not in self.tasks:
@@ -102,12 +120,16 @@ class Ledger:
 Rule = Callable[[Ledger, Task, Submission], None]
 
 
-def apply(
-    rule: Rule, study: Study, user: User, submissions: Sequence[Submission]
-) -> list[Judgement]:
-    """All of the submissions or, if the rule refuses any, none. Returns what was added."""
-    added, problems = [], []
-    with study.changing():
+class Applied(NamedTuple):
+    added: list[Judgement]
+    surplus: int  # Rows of a sheet for items that others had finished in the meantime.
+
+
+def apply(rule: Rule, study: Study, user: User, submissions: Sequence[Submission]) -> Applied:
+    """All of the submissions or, if the rule refuses any, none."""
+    added, surplus, problems = [], 0, []
+    with transaction.atomic():
+        study.lock()
         for first in range(0, len(submissions), _TASKS_PER_BATCH):
             batch = submissions[first : first + _TASKS_PER_BATCH]
             ledger = Ledger(study, user, (submission.task_id for submission in batch))
@@ -120,8 +142,11 @@ def apply(
                     problems.append(f"{submission.origin}{error}")
             ledger.save()
             added += ledger.judgements
+            surplus += ledger.surplus
+        if added or problems:  # What is stored already may be repeated, even after the close.
+            study.check_open()
         refuse_any(problems)
-    return added
+    return Applied(added, surplus)
 
 
 def set_outcome(task: Task, state: Task.State, verdict: str = "", basis: str = "") -> None:

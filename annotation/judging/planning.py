@@ -34,8 +34,9 @@ def reasons_for(
 ) -> Iterator[Reason]:
     """`runs` is keyed by run id. `sample` is the size of each of a selector study's samples."""
     filtered = study.test_set == Study.TestSet.FILTERED
+    new_only = study.scope == Study.Scope.NEW
     for run_id, results in runs.items():
-        for top in results.top(study.top, filtered=filtered, new_only=study.scope == "new"):
+        for top in results.top(study.top, filtered=filtered, new_only=new_only):
             fields = {
                 "run_id": run_id,
                 "rank": top.rank,

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
@@ -11,14 +12,17 @@ from annotation.judging.models.studies import ANSWERS_PER_ITEM
 CLAIM_LASTS = timedelta(minutes=15)
 
 
+@transaction.atomic
 def claim_next(member: Member) -> Seat | None:
     """The unanswered seat that the member now holds, if there is one to be had."""
-    with member.study.changing():
-        seat = _first(member.seats.filter(answer="")) or _abandoned(member) or _free(member)
-        if seat:
-            seat.member, seat.claimed_at = member, timezone.now()
-            seat.save()
-        return seat
+    member.study.lock()
+    if member.study.closed_at:
+        return None
+    seat = _first(member.seats.filter(answer="")) or _abandoned(member) or _free(member)
+    if seat:
+        seat.member, seat.claimed_at = member, timezone.now()
+        seat.save()
+    return seat
 
 
 def held_by_others(member: Member) -> QuerySet[Seat]:

@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.db.models import F, QuerySet
 
 from annotation.judging.answers import disclosure
-from annotation.judging.ledger import Ledger, Submission, apply, set_outcome
+from annotation.judging.ledger import Applied, Ledger, Submission, apply, set_outcome
 from annotation.judging.models import Judgement, Study, Task
 from annotation.judging.models.items import DECISIVE
 from annotation.judging.models.studies import ANSWERS_PER_ITEM
@@ -33,7 +33,7 @@ def discuss(study: Study, user: User, submission: Submission) -> None:
         apply(_discuss, study, user, [submission])
 
 
-def decide(study: Study, user: User, submissions: Sequence[Submission]) -> list[Judgement]:
+def decide(study: Study, user: User, submissions: Sequence[Submission]) -> Applied:
     if not may_decide(study, user):
         raise InputError(f"{user} is neither a researcher nor the adjudicator of “{study}”.")
     with disclosure(study, user):
@@ -77,6 +77,8 @@ def _decide(ledger: Ledger, task: Task, submission: Submission) -> None:
         raise InputError(
             f"Item {task.pk} is settled as “{task.verdict}”. A researcher can reopen it."
         )
+    elif submission.plain_note and not submission.from_sheet:
+        ledger.record(task, Judgement.Kind.COMMENT, submission)
 
 
 def _reopen(ledger: Ledger, task: Task, submission: Submission) -> None:

@@ -1,13 +1,14 @@
 """Judging away from the desk: blind sheets go out, and verdicts come back."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from django.db.models import QuerySet
 
 from annotation.judging.ledger import Submission
-from annotation.judging.models import Study, Task, Verdict
-from modeling.errors import at_line, refuse_any
+from annotation.judging.models import Judgement, Study, Task, Verdict
+from modeling.errors import InputError, at_line, refuse_any
 from modeling.numbers import parse_whole_number
 from modeling.tables import read_table
 
@@ -22,6 +23,20 @@ _VERDICTS = {each: verdict for verdict, spellings in _SPELLINGS.items() for each
 
 def own_tasks(study: Study) -> QuerySet[Task]:
     return study.tasks.exclude(basis=Task.Basis.INHERITANCE)
+
+
+def check_replaceable(path: Path) -> None:
+    """A filled sheet may be the only copy of hours of work."""
+    if not (path.is_file() and path.stat().st_size):
+        return
+    with suppress(InputError):
+        said = {(each.task_id, each.verdict) for each in read_sheet(path)}
+        span = min(said, default=(0,))[0], max(said, default=(0,))[0]
+        if said <= set(
+            Judgement.objects.filter(task__pk__range=span).values_list("task", "verdict")
+        ):
+            return
+    raise InputError(f"{path} may hold verdicts that are not stored. Choose another file.")
 
 
 def sheet_rows(tasks: QuerySet[Task]) -> Iterator[tuple[object, ...]]:

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, Self
 
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.utils import timezone
 
 from annotation.judging.models import Entry, Guideline, Item, Member, Seat, Study, Task
@@ -84,11 +85,12 @@ def create_study(
     return study
 
 
+@transaction.atomic
 def close_study(study: Study) -> None:
-    with study.changing():
-        Seat.objects.filter(member__study=study).exclude(answer="").update(locked=True)
-        study.closed_at = timezone.now()
-        study.save(update_fields=["closed_at"])
+    study.lock()
+    Seat.objects.filter(member__study=study).exclude(answer="").update(locked=True)
+    study.closed_at = study.closed_at or timezone.now()
+    study.save(update_fields=["closed_at"])
 
 
 def _check(runs: Sequence[Run], annotators: Collection[User], design: Design) -> None:

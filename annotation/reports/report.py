@@ -21,6 +21,7 @@ def build_report(study: Study) -> Report:
     selectors = runs if study.kind == Study.Kind.SELECTOR else {}
     lists = _judged_lists(study)
     role = Entry.Role
+    automatic = study.scope == Study.Scope.ALL
     counts = item_counts(study)
     sentences = lists[role.DISTANT_SENTENCE, None]
     return {
@@ -41,8 +42,7 @@ def build_report(study: Study) -> Report:
         "items": counts,
         "simulated": counts["simulated"] > 0,
         "precision": [
-            {"run": name}
-            | measures.precision_row(lists[role.TOP, run], n, automatic=study.scope == "all")
+            {"run": name} | measures.precision_row(lists[role.TOP, run], n, automatic=automatic)
             for run, name in runs.items()
             for n in _cutoffs(CUTOFFS, study.top)
         ],

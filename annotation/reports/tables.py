@@ -7,7 +7,7 @@ from annotation.judging.models import Study, Task
 from annotation.reports.measures import Row
 from annotation.reports.report import Report
 from annotation.stats.proportions import Interval
-from modeling.experiments.templatetags.display import fraction
+from modeling.numbers import fraction
 
 _BOUNDS_NOTE = (
     "A range in brackets is a pair of hard bounds: the items not yet settled all wrong, "
@@ -165,6 +165,12 @@ def _distant(report: Report) -> Table:
 
 def _agreement(report: Report) -> Table:
     agreement = report["agreement"]
+    notes = [agreement["note"]] if agreement["note"] else []
+    if agreement["not_blind"]:
+        notes.append(
+            f"Left out: {agreement['not_blind']} items on which an annotator had seen a "
+            "partner's answer in another study."
+        )
     return Table(
         "Agreement before discussion",
         ["Items", "Observed", "Cohen's kappa", "Krippendorff's alpha"],
@@ -174,7 +180,7 @@ def _agreement(report: Report) -> Table:
                 *(fraction(agreement[k]) for k in ("observed", "kappa", "alpha")),
             ]
         ],
-        [agreement["note"]] if agreement["note"] else [],
+        notes,
         _any_simulated([agreement]),
     )
 

@@ -13,7 +13,7 @@ from annotation.judging.views.common import signed_in, study_view
 from annotation.reports.formats import FORMATS
 from annotation.reports.report import Report, build_report
 from annotation.reports.tables import caveats_of, summary_of, tables_of
-from modeling.experiments.charts import TEST_SETS, precision_recall_figure
+from modeling.experiments.charts import precision_recall_figure
 
 
 @require_safe
@@ -22,7 +22,7 @@ from modeling.experiments.charts import TEST_SETS, precision_recall_figure
 def report_page(request: HttpRequest, study: Study) -> HttpResponse:
     report = _report_for(request, study)
     curves = [(run.name, run.held_out[study.test_set]) for run in study.runs.order_by("studyrun")]
-    title = f"Held-out precision and recall: {TEST_SETS[study.test_set].lower()}"
+    title = f"Held-out precision and recall: {study.get_test_set_display().lower()}"
     context = {
         "study": study,
         "summary": summary_of(report),

@@ -40,6 +40,18 @@ def test_counts_lock_a_researcher_who_annotates(make_study, researcher, second, 
     assert locked(study, researcher) == ["Person0"]
 
 
+def test_a_refusal_that_tells_the_outcome_locks_too(study, first, client_of):
+    task = both_answer(study, 0, "yes", "yes")
+    assert "settled as “yes”" in act(client_of(first), task, "discuss", "no").text
+    assert locked(study, first) == ["Person0"]
+
+
+def test_a_decision_that_comes_too_late_keeps_its_reason(study, researcher, client_of):
+    task = both_answer(study, 0, "yes", "yes")
+    act(client_of(researcher), task, "decide", "yes", "It says so")
+    assert (task.basis, task.history.last().note) == ("agreement", "It says so")
+
+
 def test_discussion_settles_when_stances_meet(study, dispute, first, second, client_of):
     token = uuid4()
     for _ in range(2):

@@ -4,6 +4,7 @@ import pytest
 from django.core.management import CommandError
 
 from annotation.judging.models import Judgement, Seat
+from annotation.judging.studies import close_study
 from tests.acts import answer, both_answer, task_of
 
 
@@ -54,16 +55,37 @@ def test_an_annotators_sheet_has_what_they_have_yet_to_answer(study, export):
 
 def test_a_sheet_of_disputes_locks_its_readers_answers(study, export, first):
     both_answer(study, 0, "yes", "no")
-    assert [row["head"] for row in export("--disputed", "--annotator", "first")] == ["Person0"]
+    assert [row["head"] for row in export("--disputed-for", "first")] == ["Person0"]
     assert Seat.objects.get(locked=True).member.user == first
 
 
 def test_verdicts_as_people_type_them_and_only_once(study, load):
     a, b, c, d = (task_of(study, n).pk for n in range(4))
     text = f"\ufeffRound 1\r\nVerdict;Item\r\n Yes ;{a}\r\n\r\nFALSE;{b}.0\r\n?;{c:E}\r\n;{d}\r\n"
-    assert load(text) == {"stored": 3, "unchanged": 0}
+    assert load(text) == {"stored": 3, "unchanged": 0, "not_needed": 0}
     assert dict(Seat.objects.values_list("task", "answer")) == {a: "yes", b: "no", c: "unsure"}
-    assert load(text) == {"stored": 0, "unchanged": 3}
+    close_study(study)
+    assert load(text) == {"stored": 0, "unchanged": 3, "not_needed": 0}
+
+
+def test_a_third_annotators_sheet_stores_what_is_still_needed(
+    make_study, load, first, second, outsider
+):
+    study = make_study(annotators=[second, outsider, first])
+    done, needed = both_answer(study, 0, "yes", "no"), task_of(study, 1)
+    counts = load(f"item,verdict\n{done.pk},yes\n{needed.pk},yes")
+    assert counts == {"stored": 1, "unchanged": 0, "not_needed": 1}
+
+
+def test_an_export_replaces_a_filled_sheet_only_once_it_is_stored(study, export, load, tmp_path):
+    filled = f"item,verdict\n{task_of(study, 0).pk},yes"
+    for encoding in "utf-16", "utf-8":
+        (tmp_path / "items.csv").write_text(filled, encoding)
+        with pytest.raises(CommandError, match="not stored"):
+            export()
+        assert (tmp_path / "items.csv").read_text(encoding) == filled
+    load(filled)
+    assert len(export()) == 6
 
 
 def test_a_sheet_leaves_the_note_typed_at_the_desk(study, load, first):

@@ -9,6 +9,7 @@ import pytest
 from django.urls import reverse
 
 from annotation.reports.formats import FORMATS
+from annotation.reports.report import build_report
 from tests.acts import judge_truthfully
 
 NAME = r"=1+1 <b>|_&%$#{}~^ \input{x} [a](b)"
@@ -48,6 +49,11 @@ def test_csv_is_one_table_of_numbers_and_no_formulas(export):
     assert (precision["run"], precision["simulated"]) == (f"'{NAME}", "6")
     assert float(precision["manual"]) == float(precision["bounds_low"]) == 4 / 6
     assert float(rows["decisions"]["accuracy"]) == 10 / 12
+
+
+def test_csv_has_the_same_columns_before_any_answer(export, make_study):
+    unjudged = FORMATS["csv"].render(build_report(make_study("new", kind="selector")))
+    assert unjudged.splitlines()[0] == export("csv").splitlines()[0]
 
 
 def test_markdown(export):

@@ -1,5 +1,6 @@
 import pytest
 
+from annotation.judging.answers import disclosure
 from annotation.judging.ledger import Submission
 from annotation.judging.resolution import decide
 from annotation.judging.studies import close_study
@@ -98,11 +99,22 @@ def test_resolving_never_changes_agreement(study, researcher):
 
 def test_undefined_agreement_says_why(make_study, first, second, outsider):
     study = make_study(annotators=[first, second, outsider])
-    assert "no item has two answers" in build_report(study)["agreement"]["note"]
+    assert "no item has two blind answers" in build_report(study)["agreement"]["note"]
     both_answer(study, 0, "yes", "yes")
     assert "every answer is “yes”" in build_report(study)["agreement"]["note"]
     answer(study, outsider, both_answer(study, 1, "no"), "no")
     assert values(build_report(study)["agreement"], "kappa", "alpha") == (None, 1)
+
+
+def test_an_answer_given_after_seeing_the_partners_is_not_agreement(study, make_study, first):
+    parallel = make_study("parallel")
+    both_answer(study, 0, "yes", "no")
+    with disclosure(study, first):
+        pass
+    judge_truthfully(parallel)
+    report = build_report(parallel)
+    assert values(report["agreement"], "items", "not_blind") == (5, 1)
+    assert report["precision"][0]["settled"] == 6
 
 
 def test_inherited_verdicts_count_for_precision_and_not_for_agreement(study, make_study):

@@ -22,6 +22,8 @@ class Seat(models.Model):
     note = models.TextField(blank=True)
     locked = models.BooleanField(default=False)
     stance = models.CharField(max_length=10, choices=Verdict, blank=True)  # After discussion.
+    # Answered after another study had shown the annotator a partner's answer to the same item.
+    informed = models.BooleanField(default=False)
 
     class Meta:
         indexes = [

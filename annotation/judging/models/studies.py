@@ -1,16 +1,14 @@
 """A study: who judges which items, and what each item counts towards."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from django.conf import settings
-from django.db import models, transaction
+from django.db import models
 from django.db.models import Q
 
 from annotation.judging.models.items import DECISIVE, Guideline, Item, Verdict
 from modeling.errors import InputError
 from modeling.experiments.models import Corpus, Run
 from modeling.experiments.naming import Named
+from modeling.metrics import POPULATIONS
 
 ANSWERS_PER_ITEM = 2
 
@@ -25,8 +23,8 @@ class Study(Named):
         NEW = "new", "Only facts that the knowledge base lacks"
 
     class TestSet(models.TextChoices):
-        FULL = "full", "Full test set"
-        FILTERED = "filtered", "Filtered test set"
+        FULL = "full", POPULATIONS["full"]
+        FILTERED = "filtered", POPULATIONS["filtered"]
 
     corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="studies")
     guideline = models.ForeignKey(Guideline, models.PROTECT, related_name="+")
@@ -54,14 +52,9 @@ class Study(Named):
         row = Study.objects.filter(pk=self.pk).select_for_update(no_key=True)
         self.closed_at = row.values_list("closed_at", flat=True).get()
 
-    @contextmanager
-    def changing(self) -> Iterator[None]:
-        """A transaction in which the study is open and nobody else changes it."""
-        with transaction.atomic():
-            self.lock()
-            if self.closed_at:
-                raise InputError(f"The study “{self.name}” is closed.")
-            yield
+    def check_open(self) -> None:
+        if self.closed_at:
+            raise InputError(f"The study “{self.name}” is closed.")
 
 
 class StudyRun(models.Model):

@@ -45,7 +45,7 @@ def _member(request: HttpRequest, study: Study) -> Member:
 
 
 def _next_item(request: HttpRequest, member: Member) -> HttpResponse:
-    return _show(request, member, None if member.study.closed_at else queue.claim_next(member))
+    return _show(request, member, queue.claim_next(member))
 
 
 def _show(request: HttpRequest, member: Member, seat: Seat | None) -> HttpResponse:

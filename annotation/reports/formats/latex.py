@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterable
 
 from annotation.reports.report import Report
@@ -21,7 +22,7 @@ _ESCAPES = str.maketrans(
         "*": "{*}",
         "`": r"\textasciigrave{}",
         '"': r"\texttt{\char34}",
-        "–": "--",
+        "–": r"\textendash{}",
         "“": "``",
         "”": "''",
     }
@@ -60,4 +61,4 @@ def _row(cells: Iterable[str]) -> str:
 
 
 def _text(text: str) -> str:
-    return text.translate(_ESCAPES)
+    return re.sub("-(?=-)", "-{}", text.translate(_ESCAPES))

@@ -13,9 +13,7 @@ _ON_EVERY_ROW = ("scope", "test_set", "synthetic", "researchers_annotating")
 def render(report: Report) -> str:
     context = {key: report["study"][key] for key in _ON_EVERY_ROW}
     rows = [{"table": table, **dict(_flat(row))} for table, row in _rows(report)]
-    # A column of pairs is there as its two ends.
-    filled = (key for row in rows for key, value in row.items() if value is not None)
-    columns = list(dict.fromkeys(["table", "run", "n", "automatic", "manual", *filled]))
+    columns = list(dict.fromkeys(key for row in rows for key in row))
     body = ([*map(row.get, columns), *context.values()] for row in rows)
     text = StringIO()
     write_table(text, [[*columns, *context], *body])
@@ -33,8 +31,8 @@ def _rows(report: Report) -> Iterator[tuple[str, Row]]:
 
 def _flat(row: Row, prefix: str = "") -> Iterator[tuple[str, object]]:
     for key, value in row.items():
-        if isinstance(value, tuple):
-            value = dict(zip(("low", "high"), value, strict=True))
+        if key.endswith(("bounds", "wilson")):
+            value = dict(zip(("low", "high"), value or (None, None), strict=True))
         if isinstance(value, dict):
             yield from _flat(value, f"{prefix}{key}_")
         else:
