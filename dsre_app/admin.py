@@ -21,6 +21,13 @@ class AccountAdmin(UserAdmin[User]):
     def role(self, user: User) -> str:
         return "researcher" if user.is_staff else "annotator"
 
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
+        """Researchers cannot lock themselves out."""
+        return ["is_staff", "is_active"] if obj == request.user else []
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return obj != request.user
+
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         if db_field.name == "is_staff":
             kwargs |= {"label": "Researcher", "help_text": "Uses the admin and sees every run."}

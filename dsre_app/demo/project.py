@@ -81,7 +81,7 @@ def build_demo(corpus: Corpus, say: Callable[[str], None]) -> list[str]:
 
 def _trained(corpus: Corpus, method: str, say: Callable[[str], None]) -> Run:
     name = f"{corpus}-{method}"
-    kept = Job.objects.filter(run__name=name, run__corpus=corpus, state__in=(*Job.ACTIVE, "done"))
+    kept = Job.objects.filter(run__in=corpus.runs.filter(name=name).exclude(Run.spent()))
     job = kept.first() or queue_training(
         corpus, name, RunConfig.build(method, DEFAULT_ENCODER, 0, {})
     )

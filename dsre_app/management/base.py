@@ -47,8 +47,6 @@ class WorkbenchCommand(BaseCommand):
             raise CommandError(error) from error
         except OperationalError as error:
             raise CommandError(f"Database error: {error}") from error
-        except KeyboardInterrupt:
-            raise CommandError("Interrupted.", returncode=130) from None
 
     def show(self, outcome: Outcome) -> None:
         self.stdout.write(json.dumps(outcome.data) if self.as_json else outcome.text)

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
+from annotation.judging.ledger import Applied
 from dsre_app.management.base import Outcome
 
 
@@ -12,8 +13,10 @@ def add_sheet_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--simulated", action="store_true", help="no person gave these verdicts")
 
 
-def sheet_outcome(read: int, stored: int) -> Outcome:
-    return Outcome(
-        f"Stored {stored:,} verdicts; {read - stored:,} were stored already.",
-        {"stored": stored, "unchanged": read - stored},
-    )
+def sheet_outcome(read: int, applied: Applied) -> Outcome:
+    stored, surplus = len(applied.added), applied.surplus
+    unchanged = read - stored - surplus
+    text = f"Stored {stored:,} verdicts; {unchanged:,} were stored already."
+    if surplus:
+        text += f" {surplus:,} were not needed: others had judged those items."
+    return Outcome(text, {"stored": stored, "unchanged": unchanged, "not_needed": surplus})

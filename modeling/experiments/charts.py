@@ -8,12 +8,6 @@ from modeling.experiments.models import Job, Run
 
 Figure = dict[str, Any]
 
-TEST_SETS = {
-    "full": "Full test set",
-    "filtered": "Filtered test set",
-    "several_sentences": "Pairs with several sentences",
-}
-
 
 def precision_recall_figure(curves: Iterable[tuple[str, dict[str, Any]]], title: str) -> Figure:
     """One line for each name and its held-out scores."""
@@ -34,8 +28,7 @@ def precision_recall_figure(curves: Iterable[tuple[str, dict[str, Any]]], title:
 
 
 def run_figure(run: Run) -> Figure:
-    curves = [(title, run.held_out[key]) for key, title in TEST_SETS.items() if key in run.held_out]
-    return precision_recall_figure(curves, "Held-out precision and recall")
+    return precision_recall_figure(run.held_out_by_title.items(), "Held-out precision and recall")
 
 
 def training_figures(job: Job) -> list[Figure]:

@@ -12,6 +12,8 @@ from django.core.files.uploadedfile import UploadedFile
 
 Upload: TypeAlias = "UploadedFile[bytes]"
 
+_LONGEST_FILE_NAME = 60  # File systems allow 255 bytes, and a character may take four.
+
 
 def local_path(key: str) -> Path:
     return Path(default_storage.path(key))
@@ -31,7 +33,8 @@ def new_folder(kind: str) -> Iterator[str]:
 
 def save_upload(folder: str, upload: Upload) -> str:
     """Keeps the file's name, so that messages about it can use the name its owner knows."""
-    return default_storage.save(f"{folder}/{upload.name}", upload)
+    name = (upload.name or "upload")[-_LONGEST_FILE_NAME:]
+    return default_storage.save(f"{folder}/{name}", upload)
 
 
 def discard(key: str) -> None:

@@ -27,7 +27,7 @@ TASK_NAME = "dsre.run_job"
 HEARTBEAT_SECONDS = 2
 STALE_AFTER = timedelta(seconds=30)
 RESEND_AFTER = timedelta(seconds=10)
-MAX_ATTEMPTS = 5
+MAX_CRASHES = 5
 
 logger = logging.getLogger(__name__)
 
@@ -60,8 +60,8 @@ class Attempt:
             self.on_superseded()
 
 
-def worker_name() -> str:
-    return f"{socket.gethostname()}:{os.getpid()}"
+def worker_name(process_id: int | None = None) -> str:
+    return f"{socket.gethostname()}:{process_id or os.getpid()}"
 
 
 def send(job: Job) -> None:
@@ -82,6 +82,7 @@ def claim(job_id: int) -> Attempt | None:
             started_at=now,
             seen_at=now,
             stage="Starting",
+            seconds_left=None,
         )
         return Attempt(Job.objects.get(pk=job_id)) if claimed else None
 
@@ -99,11 +100,18 @@ def end(jobs: QuerySet[Job], state: Job.State, **fields: Any) -> bool:
     return bool(scratch)
 
 
-def requeue(interrupted: QuerySet[Job]) -> None:
+def requeue(crashed: QuerySet[Job]) -> None:
     """The next attempt resumes from the last checkpoint."""
-    error = f"Interrupted {MAX_ATTEMPTS} times. The worker may have run out of memory."
-    end(interrupted.filter(attempt__gte=MAX_ATTEMPTS), Job.State.FAILED, error=error)
-    interrupted.update(state=Job.State.QUEUED, stage="Interrupted", seconds_left=None)
+    error = f"Killed {MAX_CRASHES} times. The worker may have run out of memory."
+    end(crashed.filter(crashes__gte=MAX_CRASHES - 1), Job.State.FAILED, error=error)
+    crashed.update(state=Job.State.QUEUED, crashes=F("crashes") + 1)
+
+
+def release(worker: str) -> None:
+    """Hands back the job of a worker that was stopped on purpose, for the next sweep to send."""
+    held = Job.objects.filter(state=Job.State.RUNNING, worker=worker)
+    held.update(state=Job.State.QUEUED, seen_at=timezone.now() - RESEND_AFTER)
+    Worker.objects.filter(name=worker).delete()
 
 
 def sweep(queues: Collection[str]) -> None:

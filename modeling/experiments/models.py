@@ -3,6 +3,7 @@ from functools import partial
 from typing import Any
 
 from django.db import models, transaction
+from django.db.models import Q
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 from django.utils import timezone
@@ -11,6 +12,7 @@ from modeling.corpus import Corpus as StoredCorpus
 from modeling.errors import InputError
 from modeling.experiments import files
 from modeling.experiments.naming import Named
+from modeling.metrics import POPULATIONS
 from modeling.predictions import Predictions
 from modeling.ranking import Ranking
 from modeling.results import Results
@@ -45,6 +47,15 @@ class Run(Named):
     @property
     def finished(self) -> bool:
         return bool(self.folder)
+
+    @property
+    def held_out_by_title(self) -> dict[str, dict[str, Any]]:
+        scores = self.held_out
+        return {title: scores[key] for key, title in POPULATIONS.items() if key in scores}
+
+    @classmethod
+    def spent(cls) -> Q:
+        return Q(job__state__in=(Job.State.FAILED, Job.State.CANCELLED))
 
     def results(self) -> Results:
         if not self.finished:
@@ -86,6 +97,7 @@ class Job(models.Model):
 
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED, db_index=True)
     attempt = models.PositiveIntegerField(default=0)
+    crashes = models.PositiveIntegerField(default=0)
     worker = models.CharField(max_length=300, blank=True)
     created_at = models.DateTimeField("created", auto_now_add=True)
     seen_at = models.DateTimeField(default=timezone.now)  # Last sent, or last heartbeat.
@@ -108,10 +120,14 @@ class Job(models.Model):
         return self.state in self.ACTIVE
 
     @property
-    def lacks_worker(self) -> bool:
+    def waiting(self) -> bool:
+        """Queued, or held by a worker that has fallen silent."""
         silent = self.seen_at < timezone.now() - Worker.SILENCE
-        waiting = self.state == self.State.QUEUED or (self.state == self.State.RUNNING and silent)
-        return waiting and not Worker.serves(self.queue)
+        return self.state == self.State.QUEUED or (self.state == self.State.RUNNING and silent)
+
+    @property
+    def lacks_worker(self) -> bool:
+        return self.waiting and not Worker.serves(self.queue)
 
     @property
     def seconds(self) -> float | None:

@@ -36,13 +36,18 @@ class Named(models.Model):
         raise InputError(f"There is no {cls._meta.verbose_name} named “{name}”.{hint}")
 
     @classmethod
+    def spent(cls) -> models.Q:
+        """The rows that hold no result, and so give way to a new one of their name."""
+        return models.Q(pk=None)
+
+    @classmethod
     def check_new_name(cls, name: str) -> None:
         if not 0 < len(name) <= MAX_NAME_LENGTH or name != printable(name).strip():
             raise InputError(
                 f"A name is one line of 1 to {MAX_NAME_LENGTH} characters, "
                 "with no space at either end."
             )
-        if cls._default_manager.filter(name=name).exists():
+        if cls._default_manager.filter(name=name).exclude(cls.spent()).exists():
             raise InputError(f"There already is a {cls._meta.verbose_name} named “{name}”.")
 
     @classmethod
@@ -52,6 +57,7 @@ class Named(models.Model):
         cls.check_new_name(name)
         try:
             with transaction.atomic():
+                cls._default_manager.filter(cls.spent(), name=name).delete()
                 yield
         except IntegrityError:
             cls.check_new_name(name)

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import transaction
 
 from modeling.config import METHODS, RunConfig
 from modeling.corpus import Corpus as StoredCorpus
@@ -16,17 +15,12 @@ from modeling.experiments.uploads import queue_uploads, uploaded_paths
 from modeling.metrics import evaluate
 from modeling.prediction_tables import read_ranking
 from modeling.ranking import Ranking
-from modeling.textfiles import printable
 
 
-@transaction.atomic
 def create_training(corpus: Corpus, name: str, config: RunConfig, user: User | None = None) -> Job:
     """A run and its job, for `jobs.send` or `runner.run_job`."""
     if not corpus.summary["train"]["facts"]:
         raise InputError(f"“{corpus}” has no training sentences with a relation other than NA.")
-    # A run that failed or was cancelled holds no result, so it gives up its name.
-    ended = (Job.State.FAILED, Job.State.CANCELLED)
-    Run.objects.filter(name=printable(name), job__state__in=ended).delete()
     with files.new_folder("checkpoints") as checkpoints, Run.taking_name(name):
         run = Run.objects.create(
             name=name,

@@ -29,9 +29,12 @@ class KilledError(Exception):
 
 def train(attempt: Attempt) -> None:
     run = Run.objects.select_related("corpus").get(job=attempt.job)
+    # Beside the checkpoints, so that what a killed attempt leaves is removed with them.
+    output = f"{attempt.job.scratch}/attempt-{attempt.job.attempt}"
+    _train_in_child(attempt, run, output)
+    attempt.update(stage="Ranking and evaluating")
     with files.new_folder("runs") as folder:
-        _train_in_child(attempt, run, folder)
-        attempt.update(stage="Ranking and evaluating")
+        files.local_path(output).replace(files.local_path(folder))
         corpus = run.corpus.open()
         scores = Predictions.open(files.local_path(folder)).scores
         ranking = Ranking.from_scores(corpus.test, corpus.relations, scores)

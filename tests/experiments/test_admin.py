@@ -36,7 +36,7 @@ def test_an_upload_becomes_a_corpus_page(admin, tmp_path, storage):
 
 
 def test_a_bad_upload_says_why_and_leaves_nothing(admin, storage):
-    upload = SimpleUploadedFile("notes.txt", b"<b>just notes</b>")
+    upload = SimpleUploadedFile("北" * 100 + "notes.txt", b"<b>just notes</b>")
     assert "notes.txt, line 1" in worked_off(admin, "corpus_add", {"name": "bad", "test": upload})
     assert not Corpus.objects.exists()
     assert [path for path in storage.rglob("*") if path.is_file()] == []
@@ -76,6 +76,20 @@ def test_deleting_a_run_removes_its_files_unless_a_study_uses_it(
         admin.post(url("run_delete", each.pk), {"post": "yes"})
     assert list(Run.objects.all()) == [run]
     assert list(storage.glob("runs/*")) == [storage / run.folder]
+
+
+def test_a_corpus_in_use_names_what_keeps_it(admin, study):
+    page = admin.get(url("corpus_delete", study.corpus_id)).text
+    assert "protected related objects" in page
+    assert "secret-system" in page
+
+
+def test_researchers_manage_accounts_but_cannot_lock_themselves_out(admin, researcher, first):
+    for user, form in (researcher, {}), (first, {"is_staff": "on", "is_active": "on"}):
+        address = reverse("admin:auth_user_change", args=[user.pk])
+        assert admin.post(address, {"username": user.username, **form}).status_code == 302
+        user.refresh_from_db()
+        assert (user.is_active, user.is_staff, user.is_superuser) == (True, True, True)
 
 
 def test_highlights_keep_text_as_text_and_allow_nesting():

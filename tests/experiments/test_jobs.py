@@ -81,7 +81,15 @@ def test_requeueing_has_a_cap(job, sent):
     while jobs.claim(job.pk):
         fall_silent(job)
         jobs.sweep(["training"])
-    assert (fresh(job).state, fresh(job).attempt) == ("failed", jobs.MAX_ATTEMPTS)
+    assert (fresh(job).state, fresh(job).attempt) == ("failed", jobs.MAX_CRASHES)
+
+
+def test_stopping_a_worker_on_purpose_is_no_crash(job, sent):
+    for _ in range(jobs.MAX_CRASHES + 1):
+        assert jobs.claim(job.pk)
+        jobs.release(jobs.worker_name())
+    jobs.sweep(["training"])
+    assert (fresh(job).crashes, sent) == (0, [job.pk])
 
 
 def test_a_lost_message_is_sent_again_by_a_worker_of_its_queue(job, sent):

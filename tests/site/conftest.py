@@ -16,6 +16,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 MANAGE = [sys.executable, str(Path(__file__).resolve().parents[2] / "manage.py")]
+HOME = "my #1 data? 100%41"  # Nothing in it may be read as part of a URL.
 
 
 class Project:
@@ -39,9 +40,10 @@ class Project:
         return json.loads(result.stdout)
 
     @contextmanager
-    def running(self, *arguments):
+    def running(self, *arguments, **options):
         line = [*MANAGE, *map(str, arguments), "--json"]
-        with subprocess.Popen(line, env=self.environment, stdout=subprocess.PIPE, text=True) as it:
+        options |= {"env": self.environment, "stdout": subprocess.PIPE, "text": True}
+        with subprocess.Popen(line, **options) as it:
             try:
                 yield it
             finally:
@@ -58,12 +60,12 @@ class Project:
 def project(tmp_path):
     server = os.environ["DATABASE_URL"]
     if not server:
-        yield Project(tmp_path / "home", "")
+        yield Project(tmp_path / HOME, "")
         return
     name = f"dsre_test_{uuid4().hex}"
     with psycopg.connect(server, autocommit=True) as connection:
         connection.execute(f"CREATE DATABASE {name}")
-        yield Project(tmp_path / "home", urlsplit(server)._replace(path=f"/{name}").geturl())
+        yield Project(tmp_path / HOME, urlsplit(server)._replace(path=f"/{name}").geturl())
         connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 

@@ -1,3 +1,4 @@
+import signal
 import stat
 import subprocess
 import sys
@@ -27,6 +28,17 @@ def test_a_corpus_is_trained_on_exported_and_imported_again(project, tmp_path):
     assert imported["held_out"] == trained["held_out"]
 
 
+def test_a_closed_terminal_cancels_a_foreground_run(project, tmp_path):
+    paths = write_files(tmp_path, train=births(range(100, 140)), test=births(range(12)))
+    project.run("import_corpus", "c", "--train", paths["train"], "--test", paths["test"])
+    train = "train", "c", "--method", "att", "--name", "r"
+    with project.running(*train, "--set", "epochs=1000", stderr=subprocess.PIPE) as training:
+        assert "Attempt 1" in training.stderr.readline()
+        training.send_signal(signal.SIGHUP)
+        assert training.wait() == 130
+    assert project.run(*train, "--queue")["run"] == "r"
+
+
 def test_bad_input_ends_with_a_message_and_no_traceback(project, tmp_path):
     result = project.attempt("import_corpus", "c", "--test", write_lines(tmp_path / "x.txt", ["?"]))
     assert (result.returncode, result.stdout) == (1, "")
@@ -40,6 +52,7 @@ def test_commands_started_together_set_up_one_private_project(project):
             pool.map(lambda name: project.run("add_user", name, "--role", "annotator"), "abc")
         )
     assert len({account["password"] for account in made}) == 3
+    assert list(project.home.parent.iterdir()) == [project.home]
     for path in project.home, project.home / "secret_key":
         assert not path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)
 
@@ -82,6 +95,7 @@ def test_add_user(command, role, staff):
         ("import_corpus births --test x", "already is a corpus"),
         ("import_corpus other --test missing.txt", "Cannot read missing.txt"),
         ("report nothing", "no study named"),
+        ("serve --port 99999", "A port is"),
         ("worker --device gpu", "The device is"),
     ],
 )

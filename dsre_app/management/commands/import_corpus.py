@@ -33,5 +33,9 @@ class Command(WorkbenchCommand):
         lines = [
             f"Corpus “{corpus}”. NA label: {', '.join(summary['na_labels']) or 'none found'}.",
             *(counts.format(split, **summary[split]) for split in SPLITS if split in paths),
+            *(
+                f"  Entities found {way}: {rows:,} rows"
+                for way, rows in summary["mentions"].items()
+            ),
         ]
         return Outcome("\n".join(lines), {"corpus": corpus.name, **summary})

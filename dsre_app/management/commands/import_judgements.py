@@ -18,4 +18,4 @@ class Command(WorkbenchCommand):
     def run(self, given: Namespace) -> Outcome:
         member = member_of(Study.named(given.study), user_named(given.annotator))
         submissions = read_sheet(given.file, simulated=given.simulated)
-        return sheet_outcome(len(submissions), len(record_answers(member, submissions)))
+        return sheet_outcome(len(submissions), record_answers(member, submissions))

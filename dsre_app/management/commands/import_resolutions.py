@@ -18,4 +18,4 @@ class Command(WorkbenchCommand):
     def run(self, given: Namespace) -> Outcome:
         study, user = Study.named(given.study), user_named(given.user)
         submissions = read_sheet(given.file, simulated=given.simulated)
-        return sheet_outcome(len(submissions), len(decide(study, user, submissions)))
+        return sheet_outcome(len(submissions), decide(study, user, submissions))

@@ -16,4 +16,9 @@ class Command(WorkbenchCommand):
         parser.add_argument("--name", required=True, metavar="RUN")
 
     def run(self, given: Namespace) -> Outcome:
-        return run_outcome(import_run(Corpus.named(given.corpus), given.file, given.name))
+        run = import_run(Corpus.named(given.corpus), given.file, given.name)
+        if foreign := run.results().foreign_relations:
+            self.progress(
+                f"The corpus lacks these relations, so they are errors: {', '.join(foreign)}"
+            )
+        return run_outcome(run)

@@ -36,8 +36,7 @@ class JobAdmin(WorkbenchAdmin[Job]):
     actions = None
 
     def has_delete_permission(self, request: HttpRequest, obj: Job | None = None) -> bool:
-        # A job goes with its run or corpus. The admin asks this of each job that it would take.
-        return not request.path.startswith(reverse("admin:experiments_job_changelist"))
+        return False  # A job goes with its run or corpus.
 
     def page_context(self, request: HttpRequest, shown: Job) -> dict[str, Any]:
         return job_context(shown)

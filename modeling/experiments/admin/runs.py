@@ -10,10 +10,10 @@ from django.http import HttpRequest, HttpResponse
 from modeling.experiments.admin.base import WorkbenchAdmin
 from modeling.experiments.admin.jobs import job_context
 from modeling.experiments.admin.run_forms import ImportRunForm, TrainForm
-from modeling.experiments.charts import TEST_SETS, run_figure
+from modeling.experiments.charts import run_figure
 from modeling.experiments.evidence import PAGE_SIZE, prediction_page
 from modeling.experiments.models import Job, Run
-from modeling.experiments.templatetags.display import fraction
+from modeling.numbers import fraction
 
 
 @admin.register(Run)
@@ -47,12 +47,8 @@ class RunAdmin(WorkbenchAdmin[Run]):
         results = shown.results()
         page = Paginator(range(len(results.ranking)), PAGE_SIZE).get_page(request.GET.get("page"))
         return context | {
-            "test_sets": {
-                title: shown.held_out[key]
-                for key, title in TEST_SETS.items()
-                if key in shown.held_out
-            },
             "figure": run_figure(shown),
+            "foreign_relations": results.foreign_relations,
             "page": page,
             "predictions": prediction_page(results, page.number),
         }

@@ -10,8 +10,10 @@ from django.utils.safestring import SafeString
 
 from modeling.corpus.store import Sentence
 from modeling.experiments.charts import Figure
+from modeling.numbers import fraction
 
 register = template.Library()
+register.filter(fraction)
 
 
 @register.filter
@@ -30,11 +32,6 @@ def highlighted(sentence: Sentence) -> SafeString:
 def in_words(relation: str) -> str:
     """`/people/person/place_of_birth` reads as “place of birth”."""
     return re.sub(r"^/.*/(?=.)", "", relation).replace("_", " ")
-
-
-@register.filter
-def fraction(value: float | None) -> str:
-    return "–" if value is None else f"{value:.3f}"
 
 
 @register.filter
