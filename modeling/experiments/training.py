@@ -80,7 +80,7 @@ class Journal:
         self.attempt = attempt
         self.error = ""
         self._log = attempt.job.log
-        self._epochs: dict[int, dict[str, Any]] = {}
+        self._epochs = {epoch["epoch"]: epoch for epoch in attempt.job.epochs}
         self._notes: list[str] = []
         self._pace: deque[tuple[float, float]] = deque(maxlen=_PACE_SAMPLES)
         self.log(f"Attempt {attempt.job.attempt} on {attempt.job.worker}.")
@@ -91,6 +91,8 @@ class Journal:
                 seconds_left = self._seconds_left(fraction)
                 self.attempt.update(stage=stage, fraction=fraction, seconds_left=seconds_left)
             case {"event": "epoch", "epoch": number, "loss": loss, "dev_auc": auc}:
+                if self._epochs.get(number) == event:
+                    return  # A resumed run repeats its earlier epochs.
                 self._epochs[number] = event
                 self.attempt.update(epochs=list(self._epochs.values()))
                 measures = {"loss": loss, "development AUC": auc, **event["diagnostics"]}
