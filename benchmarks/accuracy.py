@@ -124,7 +124,7 @@ def read_verdicts(path: Path, corpus: Corpus) -> Verdicts:
 
 
 def _line(figures: dict[str, float]) -> str:
-    return "  ".join(f"{name} {value:.3f}" for name, value in figures.items())
+    return "  ".join(f"{name} {value:.4f}" for name, value in figures.items())
 
 
 if __name__ == "__main__":
