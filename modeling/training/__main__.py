@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -25,6 +26,8 @@ def main() -> int:
     )
     arguments = parser.parse_args()
 
+    # Spinning threads make a run ten times slower as soon as anything else wants a core.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     # Importing torch takes seconds, during which the parent must already be watched.
     from modeling.training.run import train
 
