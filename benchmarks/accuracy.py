@@ -5,7 +5,6 @@ human_verdicts.tsv (head, tail, relation, sentence, verdict) gets the selector's
 """
 
 import argparse
-import csv
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.verdicts import read_human_verdicts, statement
 from modeling.arrays import Array
 from modeling.config import DEFAULT_ENCODER, ENCODERS, METHODS, RunConfig
 from modeling.corpus import NA, Corpus
@@ -105,21 +105,17 @@ def selector_figures(decisions: Array, verdicts: Verdicts) -> dict[str, float]:
 
 
 def read_verdicts(path: Path, corpus: Corpus) -> Verdicts:
-    with path.open(encoding="utf-8", newline="") as file:
-        answers = {
-            (row["head"], row["tail"], row["relation"], row["sentence"].strip()): row["verdict"]
-            for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        }
+    answers = read_human_verdicts(path)
     test = corpus.test
     sentences, relations = test.labels[test.labels[:, 1] != NA].T
     keys = [
-        (*corpus.test_pair_ids(pair), corpus.relations[relation], test.texts[sentence])
+        statement(*corpus.test_pair_ids(pair), corpus.relations[relation], test.texts[sentence])
         for pair, relation, sentence in zip(
             test.pairs_of(sentences), relations, sentences, strict=True
         )
     ]
     judged = np.array([key in answers for key in keys])
-    right = np.array([answers.get(key) == "yes" for key in keys])
+    right = np.array([answers.get(key, False) for key in keys])
     return Verdicts(sentences[judged], relations[judged], right[judged])
 
 

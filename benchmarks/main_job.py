@@ -5,33 +5,22 @@ verdict). The annotators answer from that file, and what it does not cover is a 
 """
 
 import argparse
-import csv
 import random
+from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.project import ANNOTATORS, RESEARCHER, Project
+from benchmarks.verdicts import Statement, read_human_verdicts, statement
 
 ERROR_RATE = 0.05
 STUDIES = {"facts": (["pu", "gan", "att"], 500), "selector": (["pu"], 300)}
 
-Statement = tuple[str, str, str, str]
 
-
-def right_sentences(path: Path) -> set[Statement]:
-    with path.open(encoding="utf-8", newline="") as file:
-        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        return {
-            (row["head"], row["tail"], row["relation"], _bare(row["sentence"]))
-            for row in rows
-            if row["verdict"] == "yes"
-        }
-
-
-def judge(project: Project, study: str, right: set[Statement]) -> None:
+def judge(project: Project, study: str, right: Mapping[Statement, bool]) -> None:
     truth = {
         item["item"]: any(
-            (item["head_id"], item["tail_id"], item["relation"], _bare(sentence)) in right
+            right.get(statement(item["head_id"], item["tail_id"], item["relation"], sentence))
             for sentence in item["sentences"].split("\n")
         )
         for item in project.items(study)
@@ -44,15 +33,11 @@ def judge(project: Project, study: str, right: set[Statement]) -> None:
     project.resolve(study, {item: truth[item] for item in disputed})
 
 
-def _bare(sentence: str) -> str:
-    return sentence.strip().lstrip("'")  # A sheet puts an apostrophe before "-lrb-".
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     data = parser.parse_args().folder
-    right = right_sentences(data / "human_verdicts.tsv")
+    right = read_human_verdicts(data / "human_verdicts.tsv")
     with TemporaryDirectory() as scratch:
         project = Project(Path(scratch))
         splits = "--train", data / "train.txt", "--test", data / "test.txt"

@@ -55,7 +55,7 @@ class PUSettings(WarmUpSettings):
     sentence_reward: float = setting(
         1.0, "Weight of the reward for each likely sentence selected. The paper has none.", 0, 100
     )
-    sentence_cost: float = setting(0.2, "Probability above which a sentence earns it.", 0, 1)
+    sentence_cost: float = setting(0.15, "Probability above which a sentence earns it.", 0, 1)
     counterfactual: bool = setting(
         True, "Train the selector on both actions of a decision. The paper uses the one taken."
     )
