@@ -72,7 +72,7 @@ class Ledger:
 
     def is_repeat(self, submission: Submission) -> bool:
         """Whether a form's submit is stored already, even if others have followed it."""
-        if submission.token is None:
+        if submission.token is None or submission.from_sheet:
             return False
         history = Judgement.objects.filter(task=submission.task_id, user=self.user)
         said = list(history.values_list("token", "verdict", "note"))

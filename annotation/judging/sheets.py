@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
+from hashlib import blake2b
 from pathlib import Path
+from uuid import UUID
 
 from django.db.models import QuerySet
 
@@ -30,11 +33,8 @@ def check_replaceable(path: Path) -> None:
     if not (path.is_file() and path.stat().st_size):
         return
     with suppress(InputError):
-        said = {(each.task_id, each.verdict) for each in read_sheet(path)}
-        span = min(said, default=(0,))[0], max(said, default=(0,))[0]
-        if said <= set(
-            Judgement.objects.filter(task__pk__range=span).values_list("task", "verdict")
-        ):
+        filled = read_sheet(path)
+        if not filled or Judgement.objects.filter(token=filled[0].token).exists():
             return
     raise InputError(f"{path} may hold verdicts that are not stored. Choose another file.")
 
@@ -48,7 +48,7 @@ def sheet_rows(tasks: QuerySet[Task]) -> Iterator[tuple[object, ...]]:
 
 
 def read_sheet(path: Path, *, simulated: bool = False) -> list[Submission]:
-    """The rows that have a verdict."""
+    """The rows that have a verdict. Their token stands for the file's content."""
     submissions: dict[int, Submission] = {}
     problems = []
     for row in read_table(path, ("item", "verdict"), ("note",)):
@@ -69,4 +69,5 @@ def read_sheet(path: Path, *, simulated: bool = False) -> list[Submission]:
         if submissions.setdefault(task_id, submission).verdict != verdict:
             problems.append(f"{origin}item {task_id} has another verdict further up.")
     refuse_any(problems)
-    return list(submissions.values())
+    token = UUID(bytes=blake2b(path.read_bytes(), digest_size=16).digest())
+    return [replace(submission, token=token) for submission in submissions.values()]

@@ -78,7 +78,7 @@ def test_a_third_annotators_sheet_stores_what_is_still_needed(
 
 
 def test_an_export_replaces_a_filled_sheet_only_once_it_is_stored(study, export, load, tmp_path):
-    filled = f"item,verdict\n{task_of(study, 0).pk},yes"
+    filled = f"item,verdict\n{both_answer(study, 0, 'no', 'yes').pk},yes"
     for encoding in "utf-16", "utf-8":
         (tmp_path / "items.csv").write_text(filled, encoding)
         with pytest.raises(CommandError, match="not stored"):

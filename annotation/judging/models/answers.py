@@ -68,7 +68,7 @@ class Judgement(models.Model):
     note = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     milliseconds = models.PositiveIntegerField(null=True)  # Unknown for sheets.
-    token = models.UUIDField(null=True)  # Of the form that sent it, to recognise a repeat.
+    token = models.UUIDField(null=True)  # Of the form or sheet that it came from.
     simulated = models.BooleanField(default=False)
 
     objects = History.as_manager()
