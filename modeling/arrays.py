@@ -46,6 +46,13 @@ def text_hash(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest())
 
 
+def fingerprint(arrays: Iterable[Array]) -> str:
+    digest = blake2b(digest_size=8)
+    for array in arrays:
+        digest.update(array.ravel().data)
+    return digest.hexdigest()
+
+
 @dataclass(frozen=True)
 class Strings:
     """A list of strings held as UTF-8 bytes, not as Python objects."""

@@ -14,7 +14,7 @@ from modeling.corpus.store import Corpus
 from modeling.corpus.summary import summarise
 from modeling.errors import InputError
 
-MAX_RELATIONS = 5_000
+MAX_RELATIONS = 1_000  # Each relation is queried against all, so the cost is their square.
 
 
 class ImportedCorpus(NamedTuple):

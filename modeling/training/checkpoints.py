@@ -8,6 +8,8 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save
 from torch import Tensor
 
+from modeling.arrays import fingerprint
+from modeling.corpus import Corpus
 from modeling.training.events import Event, TrainingError
 from modeling.training.files import write_atomically
 from modeling.training.loop import Trainer
@@ -25,10 +27,10 @@ class History:
 
 
 class Checkpoint:
-    def __init__(self, folder: Path, trainer: Trainer, corpus_fingerprint: str) -> None:
+    def __init__(self, folder: Path, trainer: Trainer, corpus: Corpus) -> None:
         self.path = folder / "checkpoint.safetensors"
         self.trainer = trainer
-        self.identity = json.dumps([FORMAT_VERSION, corpus_fingerprint, trainer.config.record()])
+        self.identity = json.dumps([FORMAT_VERSION, _fingerprint(corpus), trainer.config.record()])
 
     def save(self, history: History) -> None:
         groups = {
@@ -66,3 +68,17 @@ class Checkpoint:
         self.trainer.extractor.load_state_dict(groups["weights"])
         self.trainer.optimizer.load(groups["optimizer"])
         return History(json.loads(metadata["epochs"]), int(metadata["best_epoch"]), groups["best"])
+
+
+def _fingerprint(corpus: Corpus) -> str:
+    return fingerprint(
+        array
+        for split in (corpus.train, corpus.dev, corpus.unlabeled)
+        for array in (
+            split.tokens,
+            split.token_spans,
+            split.bag_offsets,
+            split.labels,
+            split.linked,
+        )
+    )

@@ -45,8 +45,13 @@ def _development(corpus: Corpus, reporter: Reporter) -> tuple[Split | None, Arra
     """The development split, if there is a usable one, and the mask of pairs left for training."""
     train = corpus.train
     everything = np.ones(train.pair_count, dtype=bool)
+    if np.count_nonzero(corpus.dev.facts[:, 1] < corpus.trained_relations) >= MIN_DEV_FACTS:
+        return corpus.dev, everything
     if corpus.dev.pair_count:
-        return (corpus.dev if len(corpus.dev.facts) >= MIN_DEV_FACTS else None), everything
+        reporter.note(
+            f"The development file was not used: it has fewer than {MIN_DEV_FACTS} facts of "
+            "relations that training knows."
+        )
 
     drawn = train.pair_hashes % 10 == 0
     dev = train.take(np.flatnonzero(drawn))

@@ -64,7 +64,7 @@ def train(
     model = Model.create(config, relations, words, torch.from_numpy(vectors))
     trainer = Trainer(model.extractor.to(chosen_device), data, config)
 
-    checkpoint = Checkpoint(checkpoints, trainer, skip_gram.fingerprint) if checkpoints else None
+    checkpoint = Checkpoint(checkpoints, trainer, corpus) if checkpoints else None
     _fit(model, trainer, data, checkpoint, reporter)
     model.save(folder)
     return predict(

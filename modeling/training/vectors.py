@@ -2,13 +2,12 @@
 
 import io
 from collections.abc import Callable, Iterable, Iterator
-from hashlib import blake2b
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
-from modeling.arrays import Array, take_rows
+from modeling.arrays import Array, fingerprint, take_rows
 from modeling.config.settings import EncoderSettings
 from modeling.corpus import Corpus, Split
 from modeling.training.files import write_atomically
@@ -30,8 +29,8 @@ class SkipGram:
         self.size = settings.word_size
         self.tokens = sum(len(split.tokens) for split in self.splits)
         self.passes = int(np.clip(_TOKEN_BUDGET // max(self.tokens, 1), 1, _MOST_PASSES))
-        self.fingerprint = _fingerprint(self.splits)
-        name = f"skipgram{_RECIPE}-{len(self.counts)}x{self.size}-{self.fingerprint}.npy"
+        text = fingerprint(a for split in self.splits for a in (split.tokens, split.token_offsets))
+        name = f"skipgram{_RECIPE}-{len(self.counts)}x{self.size}-{text}.npy"
         self.path = cache / name if cache else None
 
     @property
@@ -79,15 +78,6 @@ def _chunks(splits: Iterable[Split]) -> Iterator[list[list[int]]]:
             chosen = order[first : first + _SENTENCES_AT_ONCE]
             tokens, offsets = take_rows(split.tokens, split.token_offsets, chosen)
             yield [tokens[start:end].tolist() for start, end in pairwise(offsets)]
-
-
-def _fingerprint(splits: Iterable[Split]) -> str:
-    """Tells one text from another."""
-    digest = blake2b(digest_size=8)
-    for split in splits:
-        digest.update(np.ascontiguousarray(split.tokens).data)
-        digest.update(np.ascontiguousarray(split.token_offsets).data)
-    return digest.hexdigest()
 
 
 def _standardised(vectors: Array) -> Array:

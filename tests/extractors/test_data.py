@@ -105,3 +105,23 @@ def test_an_epoch_visits_each_bag_once_within_the_token_budget(tmp_path, max_bag
     for batch in (source.assemble(chosen, generator) for chosen in plan):
         assert len(batch.sentences.words) <= 2000
         assert batch.bags.sizes.max() <= max_bag_size
+
+
+def test_a_large_bag_gives_another_sample_each_time(tmp_path):
+    rng = random.Random(0)
+    corpus = make_corpus(tmp_path, train=[row(1, "born_in", rng) for _ in range(200)])
+    batches = batcher(corpus, max_bag_size=5).endless(np.random.default_rng(0))
+
+    first, second = (sorted(next(batches).sentences.words.tolist()) for _ in range(2))
+
+    assert first != second
+
+
+def test_a_development_file_without_known_facts_gives_way_to_the_tenth(tmp_path):
+    dev = planted_rows(range(5000, 5020), relations=["unseen"])
+    corpus = make_corpus(tmp_path, train=planted_rows(range(300)), dev=dev)
+
+    data, said = divided(corpus, "att")
+
+    assert set(data.dev.pair_hashes) < set(corpus.train.pair_hashes)
+    assert "development file was not used" in said

@@ -16,6 +16,7 @@ from modeling.methods.base import Batch
 from modeling.methods.gan import SemiDistantGAN
 from modeling.methods.pu import PositiveUnlabeled, hardest_rivals
 from modeling.methods.selector import Experience, Selection, Selector
+from modeling.predictions import Decision
 
 KINDS = {"ave": Average, "att": Attention, "pu": PositiveUnlabeled, "gan": SemiDistantGAN}
 
@@ -90,13 +91,31 @@ class TestHe:
 
         assert hardest_rivals(tensor([[-3.0, -0.1, -0.2, -2]]), known).tolist() == [3]
 
+    def selecting(self, model, fallback_relation=2):
+        """Makes the selector choose `positive`, by a fallback for one relation."""
+        fallback = self.positive & (torch.arange(3) == fallback_relation)
+        selection = Selection(self.positive & ~fallback, fallback, fallback)
+        model.selector.select = lambda *arguments: selection
+        return model
+
     def test_equation_14_scores_each_relation_on_its_own_selection(self):
-        model = extractor("pu")  # An untrained selector keeps all: o = 0.7 (1/3, 2/3, 2/3).
+        scores = self.selecting(extractor("pu")).score(self.vectors, Segments.of(tensor([3])))
 
-        scores = model.score(self.vectors, Segments.of(tensor([3]))).log_probabilities
+        # For NA, o+ = (1, 0, 0) and ou = (0, 2, 2). The others are as above.
+        logits = [[0.7, 0.6, 0.6], [0.6, 0.7, 0.7], [0.3, 0.6, 1.4]]
+        expected = [log(softmax(own, relation)) for relation, own in enumerate(logits)]
+        assert scores.log_probabilities[0].tolist() == pytest.approx(expected)
+        assert scores.decisions[1].tolist() == list(Decision)
 
-        expected = [log(softmax([0.7 / 3, 1.4 / 3, 1.4 / 3], relation)) for relation in range(3)]
-        assert scores[0].tolist() == pytest.approx(expected)
+    def test_a_step_trains_against_the_best_relation_that_is_not_the_label(self):
+        recorded = {}
+        step = SimpleNamespace(progress=1.0, descend=lambda loss: None, record=recorded.update)
+
+        # Relation 2 scores best, and NA comes second.
+        self.selecting(extractor("pu")).learn(one_bag(self.vectors, label=2), step)
+
+        expected = -log(softmax([0.3, 0.6, 1.4], 2)) - log(1 - softmax([0.7, 0.6, 0.6], 0))
+        assert recorded["bag_loss"].item() == pytest.approx(expected)
 
     def rewards(self, chosen, best, **settings):
         """Of leaving and of selecting each sentence, for relation 1."""
@@ -216,6 +235,32 @@ class TestLi:
             gan.learn(step.draw_labeled(), step)
 
         assert turns == 2 * (2 * ["discriminator"] + ["generator"] + 2 * ["classifier"])
+
+    def test_the_encoder_learns_unlabeled_bags_under_their_guesses(self, gan):
+        descended = []
+        step = SimpleNamespace(
+            number=1,
+            progress=1.0,
+            unlabeled_ratio=0.25,
+            descend=descended.append,
+            record=lambda **measures: None,
+            draw_unlabeled=lambda: one_bag(self.unlabeled, label=0),
+        )
+
+        gan.learn(one_bag(self.labeled[:1], label=0), step)
+
+        expected = -log(softmax([1, 0, 0], 0)) - 0.25 * log(softmax([0.5, 0, 2], 2))
+        assert [loss.item() for loss in descended] == pytest.approx([expected])
+
+    def test_guesses_are_made_without_dropout(self, gan):
+        modes = []
+        gan.train().encoder.register_forward_hook(
+            lambda encoder, *_: modes.append(encoder.training)
+        )
+
+        gan.guess(one_bag(self.unlabeled, label=0))
+
+        assert (modes, gan.encoder.training) == ([False], True)
 
     def test_an_unlabeled_bag_is_pooled_for_its_best_class_without_the_generator(self, gan):
         pooled, guesses = gan.guess(one_bag(tensor([[0.0, 2, 0], [1, 0, 0]]), label=0))

@@ -140,6 +140,16 @@ def test_another_runs_checkpoint_is_refused(planted, cache, tmp_path):
         run(planted, small_config("ave", seed=2), tmp_path, cache=cache, checkpoints=tmp_path)
 
 
+def test_a_checkpoint_of_the_same_text_with_other_labels_is_refused(planted, cache, tmp_path):
+    run(planted, small_config("ave"), tmp_path, cache=cache, checkpoints=tmp_path)
+    labels = planted.train.labels.copy()
+    labels[:, 1] = labels[::-1, 1]
+    relabelled = replace(planted, train=replace(planted.train, labels=labels))
+
+    with pytest.raises(TrainingError, match="another corpus"):
+        run(relabelled, small_config("ave"), tmp_path, cache=cache, checkpoints=tmp_path)
+
+
 def test_the_best_epoch_after_warm_up_is_kept(planted, cache, tmp_path, monkeypatch):
     aucs, dev_scores = iter([0.9, 0.5, 0.7, 0.6]), []
 
