@@ -7,6 +7,8 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_data_path
 
+from modeling.atomic import write_atomically
+
 
 def open_home() -> Path:
     home = Path(os.environ.get("DSRE_HOME") or user_data_path("dsre")).expanduser().resolve()
@@ -14,7 +16,8 @@ def open_home() -> Path:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         with setup_lock(home):
             if not (home / "secret_key").exists():
-                write_private(home / "secret_key", secrets.token_urlsafe(50))
+                key = secrets.token_urlsafe(50).encode()
+                write_atomically(home / "secret_key", key, private=True)
     except OSError as error:
         raise SystemExit(f"Cannot keep data in {home}: {error.strerror}. Set DSRE_HOME.") from error
     return home
@@ -23,10 +26,3 @@ def open_home() -> Path:
 def setup_lock(home: Path) -> FileLock:
     """Several commands may start at once on an empty folder."""
     return FileLock(home / "setup.lock")
-
-
-def write_private(path: Path, text: str) -> None:
-    draft = path.with_suffix(".draft")
-    draft.touch(mode=0o600)
-    draft.write_text(text, encoding="utf-8")
-    draft.replace(path)

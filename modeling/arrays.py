@@ -21,6 +21,12 @@ def offsets_of(lengths: Array) -> Array:
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
+def owners_and_places(lengths: Array) -> tuple[Array, Array]:
+    """For each position of rows packed end to end: its row, and its place within that row."""
+    owners = np.repeat(np.arange(len(lengths)), lengths)
+    return owners, np.arange(len(owners)) - offsets_of(lengths)[owners]
+
+
 def members_of(offsets: Array, rows: Array) -> Array:
     """The flat positions that the given rows cover, row after row."""
     starts = offsets[rows]

@@ -16,7 +16,7 @@ from annotation.judging.studies import Design, create_study
 from dsre_app.accounts import add_user
 from dsre_app.demo.prefill import prefill
 from dsre_app.demo.sample import write_sample
-from dsre_app.home import write_private
+from modeling.atomic import write_atomically
 from modeling.config import DEFAULT_ENCODER, RunConfig
 from modeling.errors import InputError
 from modeling.experiments.corpora import import_corpus
@@ -57,7 +57,7 @@ def demo_sign_ins() -> dict[str, str]:
             _, passwords[name] = add_user(name, "researcher" if name == RESEARCHER else "annotator")
         elif not user.check_password(passwords.get(name, "")):
             passwords[name] = "(changed)"
-        write_private(kept, json.dumps(passwords))
+        write_atomically(kept, json.dumps(passwords).encode(), private=True)
     return passwords
 
 

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import torch
 
-from modeling.arrays import Array, members_of, offsets_of
+from modeling.arrays import Array, members_of, offsets_of, owners_and_places
 from modeling.config import RunConfig
 from modeling.corpus import NA, Split
 from modeling.encoders.segments import Segments
@@ -83,9 +83,8 @@ class Batcher:
         bags = self.bags
         members = members_of(bags.offsets, chosen)
         full_sizes = bags.offsets[chosen + 1] - bags.offsets[chosen]
-        owner = np.repeat(np.arange(len(chosen)), full_sizes)
+        owner, place = owners_and_places(full_sizes)
         shuffled = members[np.lexsort((rng.random(len(members)), owner))]
-        place = np.arange(len(members)) - offsets_of(full_sizes)[owner]
         sentences = bags.sentences[shuffled[place < self.sizes[chosen][owner]]]
         return Batch(
             pack_sentences(bags.split, sentences, self.max_tokens).to(self.device),
@@ -104,8 +103,8 @@ class Batcher:
         """[pairs, relations] bool"""
         first = np.searchsorted(self.bags.pairs, pairs, side="left")
         last = np.searchsorted(self.bags.pairs, pairs, side="right")
-        rows = np.repeat(np.arange(len(pairs)), last - first)
-        siblings = first[rows] + np.arange(len(rows)) - offsets_of(last - first)[rows]
+        rows, place = owners_and_places(last - first)
+        siblings = first[rows] + place
         known = np.zeros((len(pairs), self.relations), dtype=bool)
         known[rows, self.bags.labels[siblings]] = True
         return known

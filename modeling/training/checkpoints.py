@@ -9,9 +9,9 @@ from safetensors.torch import load_file, save
 from torch import Tensor
 
 from modeling.arrays import fingerprint
+from modeling.atomic import write_atomically
 from modeling.corpus import Corpus
 from modeling.training.events import Event, TrainingError
-from modeling.training.files import write_atomically
 from modeling.training.loop import Trainer
 
 FORMAT_VERSION = 1

@@ -10,9 +10,9 @@ from safetensors.torch import load_file, save
 from torch import Tensor
 
 from modeling.arrays import ArrayFolder
+from modeling.atomic import write_atomically
 from modeling.config import ENCODERS, METHODS, RunConfig
 from modeling.methods.base import Extractor
-from modeling.training.files import write_atomically
 
 FORMAT_VERSION = 1
 _WEIGHTS = "model.safetensors"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import torch
 
-from modeling.arrays import Array, offsets_of
+from modeling.arrays import Array, offsets_of, owners_and_places
 from modeling.corpus import Split
 from modeling.encoders.base import Sentences
 from modeling.encoders.segments import Segments
@@ -26,8 +26,7 @@ def pack_sentences(split: Split, indices: Array, max_tokens: int) -> Sentences:
     begin, skip = _windows(lengths, spans, sizes)
     seam = sizes // 2
 
-    owner = np.repeat(np.arange(len(indices)), sizes)
-    place = np.arange(len(owner)) - offsets_of(sizes)[owner]
+    owner, place = owners_and_places(sizes)
     words = split.tokens[(offsets + begin)[owner] + place + skip[owner] * (place >= seam[owner])]
 
     spans -= begin[:, None]

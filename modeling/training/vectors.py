@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from modeling.arrays import Array, fingerprint, take_rows
+from modeling.atomic import write_atomically
 from modeling.config.settings import EncoderSettings
 from modeling.corpus import Corpus, Split
-from modeling.training.files import write_atomically
 
 _RECIPE = 1  # Part of the cache key: raise it when the vectors are made differently.
 _LENGTH = 3.0
