@@ -48,3 +48,7 @@ def act(client, task, action, verdict="", note="", token=None):
     response = client.post(reverse("act", args=[task.study_id, task.pk, action]), form)
     task.refresh_from_db()
     return response
+
+
+def queue_of(study):
+    return list(study.tasks.order_by("position").values_list("pk", flat=True))

@@ -8,7 +8,8 @@ from django.core.management import call_command
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
-from annotation.judging.studies import Design, create_study
+from annotation.judging.design import Design
+from annotation.judging.studies import create_study
 from modeling.experiments import files
 from modeling.experiments.corpora import import_corpus
 from modeling.experiments.models import Run

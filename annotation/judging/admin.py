@@ -13,9 +13,10 @@ from django.utils.decorators import method_decorator
 from django.views.decorators.http import require_POST
 
 from annotation.judging.answers import disclosure
+from annotation.judging.design import Design
 from annotation.judging.models import Judgement, Study
 from annotation.judging.progress import item_counts
-from annotation.judging.studies import Design, close_study, create_study
+from annotation.judging.studies import close_study, create_study
 from annotation.judging.views.common import signed_in
 from modeling.experiments.admin.base import ActionForm, WorkbenchAdmin
 from modeling.experiments.models import Run

@@ -2,35 +2,43 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 
 from django.contrib.auth.models import User
-from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 
+from annotation.judging import rows
 from annotation.judging.ledger import Applied, Ledger, Submission, apply
 from annotation.judging.models import Judgement, Member, Seat, Study, Task, Verdict
 from annotation.judging.queue import new_seat
 from modeling.errors import InputError
 
+_PACE_MEMORY = 20  # Answers.
+_BREAK_SECONDS = 300  # An item that stays longer says nothing of the pace.
+
 
 def member_of(study: Study, user: User) -> Member:
-    if member := study.members.filter(user=user).first():
+    if member := study.members.filter(user=user, left_at=None).first():
         return member
     raise InputError(f"{user} is not an annotator of the study “{study}”.")
 
 
-@transaction.atomic
 def record_answers(member: Member, submissions: Sequence[Submission]) -> Applied:
-    applied = apply(partial(_answer, member), member.study, member.user, submissions)
-    if added := applied.added:
-        first_answers = sum(judgement.kind == Judgement.Kind.ANSWER for judgement in added)
-        member.answered += first_answers
-        Member.objects.filter(pk=member.pk).update(
-            answered=F("answered") + first_answers,
-            researcher=True if member.user.is_staff else F("researcher"),
-        )
+    submissions = [
+        replace(each, support=None) if each.support and each.verdict != Verdict.YES else each
+        for each in submissions
+    ]
+    with member.locked():
+        if member.left_at:
+            raise InputError(f"{member.user} has left the study “{member.study}”.")
+        applied = apply(partial(_answer, member), member.study, member.user, submissions)
+        if applied.added:
+            for judgement in applied.added:
+                if judgement.kind == Judgement.Kind.ANSWER:
+                    _count(member, judgement.milliseconds)
+            member.researcher |= member.user.is_staff
+            rows.update([member], "answered", "pace", "researcher")
     return applied
 
 
@@ -45,8 +53,7 @@ def disclosure(study: Study, user: User) -> Iterator[None]:
         yield
     finally:
         seats = Seat.objects.filter(member__study=study, member__user=user, locked=False)
-        with transaction.atomic():
-            study.lock()
+        with study.locked():
             seats.exclude(task__state=Task.State.OPEN).update(locked=True)
 
 
@@ -59,10 +66,17 @@ def _answer(member: Member, ledger: Ledger, task: Task, submission: Submission) 
             raise InputError(f"Item {task.pk} needs no further answer: others have judged it.")
         ledger.surplus += 1
         return
-    # A sheet without a note leaves the one typed at the desk.
-    note = submission.plain_note or (seat.note if submission.from_sheet else "")
-    if submission.verdict == seat.answer and (seat.locked or note == seat.note):
+    note, support = submission.plain_note, submission.support
+    if submission.from_sheet:  # What a sheet leaves out stays as it was given at the desk.
+        note = note or seat.note
+        support = support or (seat.support if submission.verdict == Verdict.YES else None)
+    same = submission.verdict == seat.answer
+    if same and (seat.locked or (note, support) == (seat.note, seat.support)):
         return
+    if member.study.paused:
+        raise InputError(f"The study “{member.study}” is paused.")
+    if submission.support is not None and not 1 <= submission.support <= len(task.item.sentences):
+        raise InputError(f"Item {task.pk} has no sentence {submission.support}.")
     if seat.locked:
         raise InputError(
             f"Your answer to item {task.pk} is locked as “{seat.answer}”, since you have seen "
@@ -70,11 +84,18 @@ def _answer(member: Member, ledger: Ledger, task: Task, submission: Submission) 
         )
     kind = Judgement.Kind.REVISION if seat.answer else Judgement.Kind.ANSWER
     ledger.record(task, kind, submission)
-    if submission.verdict != seat.answer:
+    if not same:
         seat.answer = seat.stance = submission.verdict
         seat.informed = task.item_id in ledger.items_seen_elsewhere
         ledger.review(task)
-    seat.note = note
+    seat.note, seat.support = note, support
+
+
+def _count(member: Member, milliseconds: int | None) -> None:
+    member.answered += 1
+    if milliseconds and (seconds := milliseconds / 1000) < _BREAK_SECONDS:
+        pace = member.pace or seconds
+        member.pace = pace + (seconds - pace) / min(member.answered, _PACE_MEMORY)
 
 
 def _seat_for(member: Member, task: Task, seats: list[Seat]) -> Seat | None:

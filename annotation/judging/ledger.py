@@ -4,24 +4,30 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 from uuid import UUID
 
 from django.contrib.auth.models import User
-from django.db import transaction
-from django.db.models import Model
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from annotation.judging.models import Judgement, Seat, Study, Task
+from annotation.judging import rows, target
+from annotation.judging.models import ANSWERS_PER_ITEM, Judgement, Seat, Study, Task
 from annotation.judging.models.items import DECISIVE
-from annotation.judging.models.studies import ANSWERS_PER_ITEM
 from modeling.errors import InputError, refuse_any
 from modeling.textfiles import printable
 
 MAX_NOTE_LENGTH = 5_000
 _TASKS_PER_BATCH = 2_000
-_TASK_FIELDS = ("free_seats", "state", "verdict", "basis", "settled_at", "simulated")
-_SEAT_FIELDS = ("member", "claimed_at", "answer", "note", "locked", "stance", "informed")
+_LAST_ID = 2**63 - 1
+_LONGEST_MILLISECONDS = 2**31 - 1
+_TASK_FIELDS = ("position", "free_seats", "state", "verdict", "basis", "settled_at", "simulated")
+_SEAT_FIELDS = (
+    *("member_id", "claimed_at", "answer", "note", "support"),
+    *("locked", "stance", "informed"),
+)
+_task_values, _seat_values = attrgetter(*_TASK_FIELDS), attrgetter(*_SEAT_FIELDS)
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,7 @@ class Submission:
     task_id: int
     verdict: str = ""
     note: str = ""
+    support: int | None = None  # The number of the sentence behind a yes, from 1.
     milliseconds: int | None = None
     token: UUID | None = None
     simulated: bool = False
@@ -48,22 +55,24 @@ class Ledger:
 
     def __init__(self, study: Study, user: User, task_ids: Iterable[int]) -> None:
         self.study, self.user = study, user
-        self.tasks = {task.pk: task for task in study.tasks.filter(pk__in=set(task_ids))}
+        # The study is checked here, or the database might start from all of its tasks.
+        found = _tasks([each for each in set(task_ids) if 0 < each <= _LAST_ID])
+        self.tasks = {task.pk: task for task in found if task.study_id == study.pk}
         self.seats: dict[int, list[Seat]] = defaultdict(list)
-        for seat in Seat.objects.filter(task__in=self.tasks):
+        seats = _seats(list(self.tasks))
+        for seat in seats:
             self.seats[seat.task_id].append(seat)
+        self._stored_tasks = {task.pk: _task_values(task) for task in self.tasks.values()}
+        self._stored_seats = {seat.pk: _seat_values(seat) for seat in seats}
         self.judgements: list[Judgement] = []
         self.surplus = 0
 
     @cached_property
     def items_seen_elsewhere(self) -> set[int]:
         """The items on which another study has shown this person a partner's answer."""
-        seats = Seat.objects.filter(
-            task__item__in=[task.item_id for task in self.tasks.values()], locked=True
-        ).exclude(task__state=Task.State.OPEN)
+        seats = _compared_seats([task.item_id for task in self.tasks.values()])
         # Whose seat it is is checked here, or the database would start from all of their seats.
-        held = seats.values_list("task__item", "member__user")
-        return {item for item, user in held if user == self.user.pk}
+        return {vars(seat)["item"] for seat in seats if vars(seat)["user"] == self.user.pk}
 
     def task_of(self, submission: Submission) -> Task:
         if submission.task_id not in self.tasks:
@@ -74,9 +83,9 @@ class Ledger:
         """Whether a form's submit is stored already, even if others have followed it."""
         if submission.token is None or submission.from_sheet:
             return False
-        history = Judgement.objects.filter(task=submission.task_id, user=self.user)
-        said = list(history.values_list("token", "verdict", "note"))
-        this = submission.token, submission.verdict, submission.plain_note
+        history = _history(submission.task_id, self.user.pk)
+        said = [(each.token, each.verdict, each.note, each.support) for each in history]
+        this = submission.token, submission.verdict, submission.plain_note, submission.support
         # Yes, no, yes from one form is a change of mind each time, not a repeat.
         return this in said and (said[-1] == this or said[-1][0] != submission.token)
 
@@ -89,7 +98,9 @@ class Ledger:
             kind=kind,
             verdict=submission.verdict,
             note=submission.plain_note,
-            milliseconds=submission.milliseconds,
+            support=submission.support,
+            milliseconds=submission.milliseconds
+            and min(submission.milliseconds, _LONGEST_MILLISECONDS),
             token=submission.token,
             simulated=submission.simulated,
         )
@@ -99,7 +110,7 @@ class Ledger:
     def review(self, task: Task) -> None:
         """Settles or disputes a task by where its two annotators stand."""
         seats = [seat for seat in self.seats[task.pk] if seat.answer]
-        if len(seats) < ANSWERS_PER_ITEM or task.basis == Task.Basis.ADJUDICATION:
+        if task.expected or len(seats) < ANSWERS_PER_ITEM or task.basis == Task.Basis.ADJUDICATION:
             return
         first, second = seats
         if first.stance != second.stance or first.stance not in DECISIVE:
@@ -110,11 +121,13 @@ class Ledger:
             set_outcome(task, Task.State.SETTLED, first.stance, basis)
 
     def save(self) -> None:
-        changed = {judgement.task_id: judgement.task for judgement in self.judgements}
-        seats = [seat for task_id in changed for seat in self.seats[task_id]]
-        _upsert(Task, list(changed.values()), _TASK_FIELDS)
-        _upsert(Seat, seats, _SEAT_FIELDS)
-        Judgement.objects.bulk_create(self.judgements)
+        tasks = [t for t in self.tasks.values() if _task_values(t) != self._stored_tasks[t.pk]]
+        seats = [seat for of_task in self.seats.values() for seat in of_task]
+        changed = [s for s in seats if s.pk and _seat_values(s) != self._stored_seats[s.pk]]
+        rows.update(tasks, *_TASK_FIELDS)
+        rows.update(changed, *_SEAT_FIELDS)
+        rows.insert([seat for seat in seats if not seat.pk])
+        rows.insert(self.judgements)
 
 
 Rule = Callable[[Ledger, Task, Submission], None]
@@ -128,8 +141,7 @@ class Applied(NamedTuple):
 def apply(rule: Rule, study: Study, user: User, submissions: Sequence[Submission]) -> Applied:
     """All of the submissions or, if the rule refuses any, none."""
     added, surplus, problems = [], 0, []
-    with transaction.atomic():
-        study.lock()
+    with study.locked():
         for first in range(0, len(submissions), _TASKS_PER_BATCH):
             batch = submissions[first : first + _TASKS_PER_BATCH]
             ledger = Ledger(study, user, (submission.task_id for submission in batch))
@@ -146,6 +158,8 @@ def apply(rule: Rule, study: Study, user: User, submissions: Sequence[Submission
         if added or problems:  # What is stored already may be repeated, even after the close.
             study.check_open()
         refuse_any(problems)
+        if added and study.target:
+            target.review(study)
     return Applied(added, surplus)
 
 
@@ -154,8 +168,23 @@ def set_outcome(task: Task, state: Task.State, verdict: str = "", basis: str = "
     task.settled_at = timezone.now() if verdict else None
 
 
-def _upsert(model: type[Model], rows: Sequence[Model], fields: Sequence[str]) -> None:
-    # Many times quicker than bulk_update, which builds a CASE for every field of every row.
-    model._default_manager.bulk_create(
-        rows, update_conflicts=True, unique_fields=["pk"], update_fields=fields
-    )
+@rows.prepared
+def _tasks(ids: list[int]) -> QuerySet[Task]:
+    return Task.objects.filter(pk__in=ids)
+
+
+@rows.prepared
+def _seats(tasks: list[int]) -> QuerySet[Seat]:
+    return Seat.objects.filter(task__in=tasks)
+
+
+@rows.prepared
+def _history(task: int, user: int) -> QuerySet[Judgement]:
+    return Judgement.objects.filter(task=task, user=user)
+
+
+@rows.prepared
+def _compared_seats(items: list[int]) -> QuerySet[Seat]:
+    seats = Seat.objects.filter(task__item__in=items, locked=True)
+    compared = seats.exclude(task__state=Task.State.OPEN)
+    return compared.annotate(item=F("task__item"), user=F("member__user"))

@@ -1,7 +1,7 @@
-"""Which questions a study asks, and why. No database here."""
+"""Which questions a study asks, and why. Nothing is stored here."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any, NamedTuple
@@ -11,6 +11,8 @@ import numpy as np
 from annotation.judging.models import Entry, Item, Study
 from modeling.arrays import Array
 from modeling.corpus import NA, Corpus
+from modeling.corpus.store import Sentence
+from modeling.experiments.models import Run
 from modeling.results import Results
 
 
@@ -29,10 +31,39 @@ class Reason:
     fields: dict[str, Any] = field(default_factory=dict)
 
 
-def reasons_for(
+@dataclass(frozen=True)
+class Plan:
+    runs: Sequence[Run]
+    reasons: list[Reason]
+    items: dict[Question, Item]
+
+
+def plan_for(study: Study, runs: Sequence[Run], sample: int) -> Plan:
+    """`sample` is the size of each of a selector study's samples."""
+    corpus = study.corpus.open()
+    reasons = list(_reasons(study, corpus, {run.pk: run.results() for run in runs}, sample))
+    questions = {reason.question for reason in reasons}
+    return Plan(runs, reasons, {question: _item(corpus, question) for question in questions})
+
+
+def new_item(
+    ids: tuple[str, str], names: tuple[str, str], relation: str, sentences: list[Sentence]
+) -> Item:
+    content = json.dumps([*ids, relation, sentences])
+    return Item(
+        key=sha256(content.encode()).hexdigest(),
+        head_id=ids[0],
+        tail_id=ids[1],
+        head=names[0],
+        tail=names[1],
+        relation=relation,
+        sentences=sentences,
+    )
+
+
+def _reasons(
     study: Study, corpus: Corpus, runs: Mapping[int, Results], sample: int
 ) -> Iterator[Reason]:
-    """`runs` is keyed by run id. `sample` is the size of each of a selector study's samples."""
     filtered = study.test_set == Study.TestSet.FILTERED
     new_only = study.scope == Study.Scope.NEW
     for run_id, results in runs.items():
@@ -52,20 +83,10 @@ def reasons_for(
         yield from _samples(corpus, runs, sample, study.seed)
 
 
-def item_for(corpus: Corpus, question: Question) -> Item:
-    head_id, tail_id = corpus.test_pair_ids(question.pair)
-    head, tail = corpus.test_pair_names(question.pair)
-    sentences = [corpus.test_sentence(index) for index in question.sentences]
-    content = json.dumps([head_id, tail_id, question.relation, sentences])
-    return Item(
-        key=sha256(content.encode()).hexdigest(),
-        head_id=head_id,
-        tail_id=tail_id,
-        head=head,
-        tail=tail,
-        relation=question.relation,
-        sentences=sentences,
-    )
+def _item(corpus: Corpus, question: Question) -> Item:
+    pair, relation, sentences = question
+    ids, names = corpus.test_pair_ids(pair), corpus.test_pair_names(pair)
+    return new_item(ids, names, relation, [corpus.test_sentence(index) for index in sentences])
 
 
 def _samples(corpus: Corpus, runs: Mapping[int, Results], size: int, seed: int) -> Iterator[Reason]:

@@ -2,75 +2,98 @@
 
 from datetime import timedelta
 
-from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from annotation.judging.models import Member, Seat, Task
-from annotation.judging.models.studies import ANSWERS_PER_ITEM
+from annotation.judging import rows
+from annotation.judging.models import ANSWERS_PER_ITEM, Item, Member, Seat, Task
 
 CLAIM_LASTS = timedelta(minutes=15)
 
 
-@transaction.atomic
 def claim_next(member: Member) -> Seat | None:
     """The unanswered seat that the member now holds, if there is one to be had."""
-    member.study.lock()
-    if member.study.closed_at:
-        return None
-    seat = _first(member.seats.filter(answer="")) or _abandoned(member) or _free(member)
+    with member.locked():
+        if member.left_at or member.study.paused or member.study.closed_at:
+            return None
+        seat = _claimed(member) or _free(member)
     if seat:
-        seat.member, seat.claimed_at = member, timezone.now()
-        seat.save()
+        [seat.task.item] = _item(seat.task.item_id)
     return seat
 
 
-def held_by_others(member: Member) -> QuerySet[Seat]:
-    """Claims that this member could take over once they expire."""
-    claims = Seat.objects.filter(member__study=member.study, answer="", task__free_seats=0)
-    return claims.filter(~Exists(member.seats.filter(task=OuterRef("task"))))
+def held_by_others(member: Member) -> int:
+    """How many claims this member could take over once they expire."""
+    return len(_claims_open_to(member.pk, member.study_id, member.study.horizon))
 
 
 def unanswered_by(member: Member) -> QuerySet[Task]:
     answered = member.seats.filter(task=OuterRef("pk")).exclude(answer="")
-    return member.study.tasks.filter(~Exists(answered), state=Task.State.OPEN)
+    served = member.study.tasks.filter(position__lt=member.study.horizon)
+    return served.filter(~Exists(answered), state=Task.State.OPEN)
 
 
-def previous_answer(member: Member, before: Seat | None) -> int | None:
-    """The task that "back" leads to."""
-    seats = member.seats.exclude(answer="").order_by("-claimed_at")
-    if before:
-        seats = seats.filter(claimed_at__lt=before.claimed_at)
-    return seats.values_list("task_id", flat=True).first()
+def answers_of(member: Member) -> QuerySet[Seat]:
+    """The latest first."""
+    return member.seats.exclude(answer="").order_by("-claimed_at")
 
 
 def new_seat(task: Task, member: Member) -> Seat:
     """Takes one of the task's free seats. The caller saves both."""
+    if task.expected:
+        return Seat(task=task, member=member)
     task.free_seats -= 1
     return Seat(task=task, member=member, number=ANSWERS_PER_ITEM - task.free_seats)
 
 
-def _abandoned(member: Member) -> Seat | None:
-    return _first(held_by_others(member).filter(claimed_at__lt=timezone.now() - CLAIM_LASTS))
-
-
-def _free(member: Member) -> Seat | None:
-    stored = Member.objects.filter(pk=member.pk)
-    task = (
-        member.study.tasks.filter(free_seats__gt=0, pk__gt=stored.values("passed")[:1])
-        .filter(~Exists(member.seats.filter(task=OuterRef("pk"))))
-        .select_related("item")
-        .order_by("pk")
-        .first()
-    )
-    if task is None:
-        return None
-    seat = new_seat(task, member)
-    task.save(update_fields=["free_seats"])
-    stored.update(passed=task.pk)
+def _claimed(member: Member) -> Seat | None:
+    """The member's own claim, or else one that somebody has abandoned."""
+    claims = _claims(member.study_id)
+    own = (seat for seat in claims if seat.member_id == member.pk)
+    seat = next((each for each in own if each.task.position < member.study.horizon), None)
+    if seat is None and any(_expired(each) for each in claims):
+        others = _claims_open_to(member.pk, member.study_id, member.study.horizon)
+        seat = next(filter(_expired, others), None)
+    if seat:
+        seat.member, seat.claimed_at = member, timezone.now()
+        rows.update([seat], "member_id", "claimed_at")
     return seat
 
 
-def _first(claims: QuerySet[Seat]) -> Seat | None:
-    # Unordered, so that the database reads the small index of claims and nothing else.
-    return next(iter(claims.select_related("task__item")[:1]), None)
+def _expired(claim: Seat) -> bool:
+    return claim.claimed_at < timezone.now() - CLAIM_LASTS
+
+
+def _free(member: Member) -> Seat | None:
+    for task in _first_free(member.pk, member.study_id, member.passed, member.study.horizon):
+        seat, member.passed = new_seat(task, member), task.position
+        rows.insert([seat])
+        rows.update([task], "free_seats")
+        rows.update([member], "passed")
+        return seat
+    return None
+
+
+@rows.prepared
+def _claims(study: int) -> QuerySet[Seat]:
+    return Seat.objects.filter(member__study=study, answer="")
+
+
+@rows.prepared
+def _claims_open_to(member: int, study: int, end: float) -> QuerySet[Seat]:
+    claims = Seat.objects.filter(member__study=study, answer="")
+    seated = Seat.objects.filter(member=member, task=OuterRef("task"))
+    return claims.filter(~Exists(seated), task__free_seats=0, task__position__lt=end)
+
+
+@rows.prepared
+def _first_free(member: int, study: int, start: float, end: float) -> QuerySet[Task]:
+    tasks = Task.objects.filter(study=study, free_seats__gt=0)
+    seated = Seat.objects.filter(member=member, task=OuterRef("pk"))
+    ahead = tasks.filter(~Exists(seated), position__gte=start, position__lt=end)
+    return ahead.order_by("position")[:1]
+
+
+@rows.prepared
+def _item(item: int) -> QuerySet[Item]:
+    return Item.objects.filter(pk=item)

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from django.contrib.auth.models import User
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 
 from annotation.judging.answers import disclosure
 from annotation.judging.ledger import Applied, Ledger, Submission, apply, set_outcome
-from annotation.judging.models import Judgement, Study, Task
+from annotation.judging.members import reshare
+from annotation.judging.models import ANSWERS_PER_ITEM, Judgement, Study, Task
 from annotation.judging.models.items import DECISIVE
-from annotation.judging.models.studies import ANSWERS_PER_ITEM
 from modeling.errors import InputError
 
 
@@ -19,7 +19,7 @@ def may_decide(study: Study, user: User) -> bool:
 
 def visible_to(study: Study, user: User) -> QuerySet[Task]:
     """The tasks whose answers the user may see, inside a `disclosure`."""
-    tasks = study.tasks.exclude(state=Task.State.OPEN).order_by("pk")
+    tasks = study.tasks.exclude(state=Task.State.OPEN).order_by("position", "pk")
     return tasks if may_decide(study, user) else tasks.filter(seats__member__user=user)
 
 
@@ -43,8 +43,9 @@ def decide(study: Study, user: User, submissions: Sequence[Submission]) -> Appli
 def reopen(study: Study, user: User, submission: Submission) -> None:
     if not user.is_staff:
         raise InputError("Only a researcher can reopen an item.")
-    with disclosure(study, user):
-        apply(_reopen, study, user, [submission])
+    with disclosure(study, user), study.locked():
+        if apply(_reopen, study, user, [submission]).added:
+            reshare(study)
 
 
 def _discuss(ledger: Ledger, task: Task, submission: Submission) -> None:
@@ -88,11 +89,10 @@ def _reopen(ledger: Ledger, task: Task, submission: Submission) -> None:
         raise InputError("Give a reason for reopening the item.")
     ledger.record(task, Judgement.Kind.REOPENING, submission)
     if task.basis == Task.Basis.INHERITANCE:
-        # Nobody in this study has answered it, so it joins the queue.
+        # Nobody in this study has answered it, so it heads the queue.
         set_outcome(task, Task.State.OPEN)
-        task.free_seats = ANSWERS_PER_ITEM
+        task.position, task.free_seats = 0, ANSWERS_PER_ITEM
         ledger.study.members.update(passed=0)
-        Study.objects.filter(pk=ledger.study.pk).update(own_items=F("own_items") + 1)
     else:
         set_outcome(task, Task.State.DISPUTED)
         for seat in ledger.seats[task.pk]:

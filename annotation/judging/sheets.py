@@ -43,7 +43,7 @@ def sheet_rows(tasks: QuerySet[Task]) -> Iterator[tuple[object, ...]]:
     """The tasks in queue order, with nothing but what the desk shows."""
     yield "item", *_ITEM_COLUMNS, "sentences", "verdict"
     fields = (f"item__{name}" for name in (*_ITEM_COLUMNS, "sentences"))
-    for *cells, sentences in tasks.order_by("pk").values_list("pk", *fields).iterator():
+    for *cells, sentences in tasks.order_by("position", "pk").values_list("pk", *fields).iterator():
         yield *cells, "\n".join(sentence["text"] for sentence in sentences), ""
 
 

@@ -1,40 +1,18 @@
-"""Opening and closing studies."""
+"""Opening a study, changing it on the way, and closing it."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, fields
-from itertools import islice
-from typing import Any, Self
+from collections.abc import Sequence
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.utils import timezone
 
-from annotation.judging.models import Entry, Guideline, Item, Member, Seat, Study, Task
-from annotation.judging.models.studies import ANSWERS_PER_ITEM, StudyRun
-from annotation.judging.planning import item_for, reasons_for
-from modeling.arrays import text_hash
+from annotation.judging import target
+from annotation.judging.design import Design, check_runs, check_target
+from annotation.judging.enrolment import enrol
+from annotation.judging.members import add_member, invite, reshare
+from annotation.judging.models import ANSWERS_PER_ITEM, Entry, Seat, Study
+from annotation.judging.planning import plan_for
 from modeling.errors import InputError
-from modeling.experiments.models import Corpus, Run
-
-DEFAULT_TOP = 300
-MAX_TOP = 200_000
-MAX_SEED = 2**32 - 1
-_KEYS_PER_QUERY = 5_000
-
-
-@dataclass(frozen=True)
-class Design:
-    kind: str = Study.Kind.FACTS
-    scope: str = Study.Scope.ALL
-    test_set: str = Study.TestSet.FULL
-    top: int = DEFAULT_TOP
-    sample: int | None = None  # Of each of a selector study's samples. By default, `top`.
-    seed: int = 0
-    fresh: bool = False
-
-    @classmethod
-    def from_options(cls, options: Mapping[str, Any]) -> Self:
-        return cls(**{field.name: options[field.name] for field in fields(cls)})
+from modeling.experiments.models import Run
 
 
 def create_study(
@@ -43,104 +21,71 @@ def create_study(
     annotators: Sequence[User],
     design: Design,
     *,
+    invitations: int = 0,
     adjudicator: User | None = None,
     user: User | None = None,
 ) -> Study:
     Study.check_new_name(name)
-    runs, annotators = list(dict.fromkeys(runs)), list(dict.fromkeys(annotators))
-    _check(runs, annotators, design)
-    study = Study(
-        name=name,
-        corpus=runs[0].corpus,
-        kind=design.kind,
-        scope=design.scope,
-        test_set=design.test_set,
-        top=design.top,
-        seed=design.seed,
-        fresh=design.fresh,
-        adjudicator=adjudicator,
-        created_by=user,
-    )
+    annotators = list(dict.fromkeys(annotators))
+    if len(annotators) + invitations < ANSWERS_PER_ITEM:
+        raise InputError("A study needs at least two different annotators, named or invited.")
     # Planned before the transaction, which on SQLite holds up every annotator.
-    stored = study.corpus.open()
-    results = {run.pk: run.results() for run in runs}
-    reasons = list(reasons_for(study, stored, results, design.sample or design.top))
-    items = {question: item_for(stored, question) for question in {r.question for r in reasons}}
-    if not items:
-        raise InputError("These runs have no predictions in that scope and test set.")
-    queue = sorted(items.values(), key=lambda item: text_hash(f"{design.seed} {item.key}"))
-
+    study, plan = design.draft(runs)
+    study.name, study.adjudicator, study.created_by = name, adjudicator, user
     with Study.taking_name(name):
-        study.guideline = _current_guideline(study.corpus)
-        tasks = _tasks_for(study, queue)
-        study.own_items = sum(task.state == Task.State.OPEN for task in tasks.values())
         study.save()
-        Task.objects.bulk_create(tasks.values())
-        StudyRun.objects.bulk_create(StudyRun(study=study, run=run) for run in runs)
-        Member.objects.bulk_create(Member(study=study, user=each) for each in annotators)
-        Entry.objects.bulk_create(
-            Entry(task=tasks[items[reason.question].key], role=reason.role, **reason.fields)
-            for reason in reasons
-        )
+        with study.locked():
+            enrol(study, plan)
+            target.replan(study)
+            for annotator in annotators:
+                add_member(study, annotator)
+            for _ in range(invitations):
+                invite(study)
     return study
 
 
-@transaction.atomic
+def add_runs(study: Study, runs: Sequence[Run]) -> None:
+    """Only the items that the study lacks are added."""
+    check_runs(study, runs)
+    sample = Entry.objects.filter(task__study=study, role=Entry.Role.DISTANT_SENTENCE).count()
+    plan = plan_for(study, list(dict.fromkeys(runs)), sample)
+    with study.locked():
+        study.check_open()
+        if joined := study.runs.filter(pk__in=[run.pk for run in runs]).first():
+            raise InputError(f"“{joined}” is in the study “{study}” already.")
+        enrol(study, plan)
+        target.replan(study)
+        reshare(study)
+
+
+def set_target(study: Study, half_width: float | None) -> None:
+    """With none, every item is judged."""
+    check_target(study, half_width)
+    with study.locked():
+        _change(study, target=half_width)
+        target.replan(study)
+        reshare(study)
+
+
+def set_paused(study: Study, paused: bool) -> None:
+    """A pause stops answers. Disagreements can still be settled."""
+    _change(study, paused=paused)
+
+
+def set_adjudicator(study: Study, adjudicator: User | None) -> None:
+    _change(study, adjudicator=adjudicator)
+
+
 def close_study(study: Study) -> None:
-    study.lock()
-    Seat.objects.filter(member__study=study).exclude(answer="").update(locked=True)
-    study.closed_at = study.closed_at or timezone.now()
-    study.save(update_fields=["closed_at"])
+    with study.locked():
+        Seat.objects.filter(member__study=study).exclude(answer="").update(locked=True)
+        study.closed_at = study.closed_at or timezone.now()
+        study.save(update_fields=["closed_at"])
 
 
-def _check(runs: Sequence[Run], annotators: Collection[User], design: Design) -> None:
-    if len({run.corpus_id for run in runs}) != 1:
-        raise InputError("A study needs one or more runs, all on the same corpus.")
-    if len(annotators) < ANSWERS_PER_ITEM:
-        raise InputError("A study needs at least two different annotators.")
-    if not all(1 <= size <= MAX_TOP for size in (design.top, design.sample) if size is not None):
-        raise InputError(f"The top N and the sample size must be from 1 to {MAX_TOP:,}.")
-    if not 0 <= design.seed <= MAX_SEED:
-        raise InputError(f"The seed must be from 0 to {MAX_SEED:,}.")
-    corpus = runs[0].corpus
-    if design.test_set == Study.TestSet.FILTERED and not corpus.summary["test"]["described_pairs"]:
-        raise InputError(f"“{corpus}” has no filtered test set: that needs entity descriptions.")
-    for run in runs:
-        if design.kind == Study.Kind.SELECTOR and not run.selects:
-            raise InputError(f"“{run}” selects no sentences, so it cannot enter a selector study.")
-
-
-def _current_guideline(corpus: Corpus) -> Guideline:
-    corpus.guidelines.get_or_create(version=1, defaults={"text": Guideline.FIRST_TEXT})
-    return corpus.guidelines.latest("version")
-
-
-def _tasks_for(study: Study, queue: Sequence[Item]) -> dict[str, Task]:
-    """An unsaved task for each item, by key and in the order of the queue."""
-    for item in queue:
-        item.guideline = study.guideline
-    Item.objects.bulk_create(queue, ignore_conflicts=True)
-    item_ids: dict[str, int] = {}
-    keys = (item.key for item in queue)
-    while batch := list(islice(keys, _KEYS_PER_QUERY)):
-        item_ids.update(study.guideline.items.filter(key__in=batch).values_list("key", "pk"))
-
-    tasks = {item.key: Task(study=study, item_id=item_ids[item.key]) for item in queue}
-    earlier = {} if study.fresh else _settled_by_people(study.guideline)
-    for task in tasks.values():
-        if source := earlier.get(task.item_id):
-            task.inherited_from_id, task.verdict = source
-            task.state, task.basis = Task.State.SETTLED, Task.Basis.INHERITANCE
-            task.settled_at, task.free_seats = timezone.now(), 0
-    return tasks
-
-
-def _settled_by_people(guideline: Guideline) -> dict[int, tuple[int, str]]:
-    """Each item's latest verdict, and the task that reached it."""
-    settled = (
-        Task.objects.filter(study__guideline=guideline, state=Task.State.SETTLED, simulated=False)
-        .exclude(basis=Task.Basis.INHERITANCE)
-        .order_by("settled_at")
-        .values_list("item_id", "pk", "verdict")
-    )
-    return {item_id: (task_id, verdict) for item_id, task_id, verdict in settled}
+def _change(study: Study, **values: object) -> None:
+    with study.locked():
+        study.check_open()
+        for name, value in values.items():
+            setattr(study, name, value)
+        study.save(update_fields=list(values))

@@ -1,22 +1,13 @@
 """The rows of a report, from a study's frozen entries and their verdicts as they stand."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
+from annotation.judging.lists import Judged
 from annotation.stats.proportions import Tally, recall_bounds, wilson_interval
 from modeling.predictions import Decision
 
 Row = dict[str, Any]
-
-
-class Judged(NamedTuple):
-    """An entry with its task's verdict."""
-
-    right: bool | None
-    simulated: bool
-    gold: bool
-    tied_with_next: bool
-    decision: int | None
 
 
 def precision_row(ranked: Sequence[Judged], n: int, *, automatic: bool) -> Row:

@@ -1,25 +1,23 @@
 """A study's report as plain data. The page and every export are made from it."""
 
-from collections import defaultdict
 from typing import Any
 
-from annotation.judging.models import Entry, Study, Verdict
+from annotation.judging.lists import judged_lists
+from annotation.judging.models import Entry, Study
 from annotation.judging.progress import item_counts
 from annotation.reports import measures
 from annotation.reports.agreement import agreement_of
-from annotation.reports.measures import Judged
 from modeling.metrics import CUTOFFS
 
 Report = dict[str, Any]
 
 SELECTOR_CUTOFFS = (100, 300)
-_RIGHT: dict[str, bool] = {Verdict.YES: True, Verdict.NO: False}
 
 
 def build_report(study: Study) -> Report:
     runs = dict(study.runs.order_by("studyrun").values_list("pk", "name"))
     selectors = runs if study.kind == Study.Kind.SELECTOR else {}
-    lists = _judged_lists(study)
+    lists = judged_lists(study)
     role = Entry.Role
     automatic = study.scope == Study.Scope.ALL
     counts = item_counts(study)
@@ -65,18 +63,3 @@ def build_report(study: Study) -> Report:
 
 def _cutoffs(usual: tuple[int, ...], top: int) -> list[int]:
     return [*(n for n in usual if n < top), top]
-
-
-def _judged_lists(study: Study) -> dict[tuple[str, int | None], list[Judged]]:
-    """The entries of each role and run, best first where they are ranked."""
-    entries = (
-        Entry.objects.filter(task__study=study)
-        .order_by("rank")
-        .values_list(
-            "role", "run", "task__verdict", "task__simulated", "gold", "tied_with_next", "decision"
-        )
-    )
-    lists: dict[tuple[str, int | None], list[Judged]] = defaultdict(list)
-    for role, run, verdict, simulated, gold, tied, decision in entries:
-        lists[role, run].append(Judged(_RIGHT.get(verdict), simulated, gold, tied, decision))
-    return lists

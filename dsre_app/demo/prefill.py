@@ -19,7 +19,7 @@ _ERROR_RATE = 0.04
 
 def prefill(study: Study, researcher: User) -> None:
     newcomer, partner = study.members.order_by("pk")
-    tasks = study.tasks.filter(state=Task.State.OPEN).order_by("pk")
+    tasks = study.tasks.filter(state=Task.State.OPEN).order_by("position")
     truth = {
         task.pk: any(states(sentence, task.item.relation) for sentence in task.item.sentences)
         for task in tasks.select_related("item")

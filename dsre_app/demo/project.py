@@ -11,8 +11,9 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
 
+from annotation.judging.design import Design
 from annotation.judging.models import Study
-from annotation.judging.studies import Design, create_study
+from annotation.judging.studies import create_study
 from dsre_app.accounts import add_user
 from dsre_app.demo.prefill import prefill
 from dsre_app.demo.sample import write_sample

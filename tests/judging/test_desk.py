@@ -13,7 +13,7 @@ from annotation.judging.ledger import Submission
 from annotation.judging.models import Judgement, Seat
 from annotation.judging.queue import CLAIM_LASTS, claim_next
 from modeling.errors import InputError
-from tests.acts import answer, both_answer, submit, task_of
+from tests.acts import answer, both_answer, queue_of, submit, task_of
 
 
 def history(task):
@@ -26,7 +26,7 @@ def test_an_annotator_works_through_the_queue(study, first, client_of):
     while seat := page.context["seat"]:
         seen.append(seat.task_id)
         page = submit(client, study, seat.task_id, "yes", milliseconds=1500, note="Clear")
-    assert seen == sorted(study.tasks.values_list("pk", flat=True))
+    assert seen == queue_of(study)
     assert "6 of 6 answered" in page.text
     assert "You have judged every item" in page.text
     assert set(Judgement.objects.values_list("user", "milliseconds", "note")) == {

@@ -5,7 +5,7 @@ from django.core.management import CommandError
 
 from annotation.judging.models import Judgement, Seat
 from annotation.judging.studies import close_study
-from tests.acts import answer, both_answer, task_of
+from tests.acts import answer, both_answer, queue_of, task_of
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def load(command, tmp_path):
 def test_the_sheet_is_blind_and_in_queue_order(study, export):
     task = both_answer(study, 2, "yes", "no")
     rows = export()
-    assert [int(row["item"]) for row in rows] == sorted(study.tasks.values_list("pk", flat=True))
+    assert [int(row["item"]) for row in rows] == queue_of(study)
     [row] = [row for row in rows if row["head"] == "Person2"]
     assert sorted(row.pop("sentences").split("\n")) == [
         "Person2 visited Town2.",
@@ -61,7 +61,7 @@ def test_a_sheet_of_disputes_locks_its_readers_answers(study, export, first):
 
 def test_verdicts_as_people_type_them_and_only_once(study, load):
     a, b, c, d = (task_of(study, n).pk for n in range(4))
-    text = f"\ufeffRound 1\r\nVerdict;Item\r\n Yes ;{a}\r\n\r\nFALSE;{b}.0\r\n?;{c:E}\r\n;{d}\r\n"
+    text = f"\ufeffRound 1\r\nVerdict;Item\r\n Yes ;{a}\r\n\r\nFALSE;{b}.0\r\n?;{c:.9E}\r\n;{d}\r\n"
     assert load(text) == {"stored": 3, "unchanged": 0, "not_needed": 0}
     assert dict(Seat.objects.values_list("task", "answer")) == {a: "yes", b: "no", c: "unsure"}
     close_study(study)

@@ -4,6 +4,7 @@ from django.urls import reverse
 
 from annotation.judging.ledger import Submission
 from annotation.judging.models import Item, Study
+from annotation.judging.progress import item_counts
 from annotation.judging.resolution import reopen
 from annotation.judging.studies import close_study
 from modeling.errors import InputError
@@ -11,7 +12,7 @@ from tests.acts import answer, both_answer, judge_truthfully, task_of
 
 
 def people_in(study):
-    heads = study.tasks.order_by("pk").values_list("item__head", flat=True)
+    heads = study.tasks.order_by("position").values_list("item__head", flat=True)
     return [int(head.removeprefix("Person")) for head in heads]
 
 
@@ -49,8 +50,8 @@ def test_a_later_study_inherits_only_settled_verdicts(study, make_study):
     assert [(t.item.head, t.verdict) for t in later.tasks.exclude(state="open")] == [
         ("Person0", "yes")
     ]
-    assert (later.own_items, Item.objects.count()) == (5, 6)
-    assert make_study("replication", fresh=True).own_items == 6
+    assert (item_counts(later)["open"], Item.objects.count()) == (5, 6)
+    assert item_counts(make_study("replication", fresh=True))["open"] == 6
 
 
 def test_an_inherited_verdict_is_pinned(study, make_study, researcher):
@@ -63,7 +64,7 @@ def test_an_inherited_verdict_is_pinned(study, make_study, researcher):
 
 def test_simulated_verdicts_are_never_inherited(study, make_study):
     judge_truthfully(study, simulated=True)
-    assert make_study("by people").own_items == 6
+    assert item_counts(make_study("by people"))["open"] == 6
 
 
 def test_a_whole_bag_verdict_says_nothing_of_its_sentences(study, make_study):

@@ -8,7 +8,8 @@ from django.db.models import Q
 from django.utils import timezone
 
 from annotation.judging.models.items import Verdict
-from annotation.judging.models.studies import ANSWERS_PER_ITEM, Member, Task
+from annotation.judging.models.people import Member
+from annotation.judging.models.tasks import ANSWERS_PER_ITEM, Task
 
 
 class Seat(models.Model):
@@ -16,10 +17,11 @@ class Seat(models.Model):
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="seats", db_index=False)
     member = models.ForeignKey(Member, models.CASCADE, related_name="seats", db_index=False)
-    number = models.PositiveSmallIntegerField()
+    number = models.PositiveSmallIntegerField(null=True)  # A check item seats everyone.
     claimed_at = models.DateTimeField(default=timezone.now)
     answer = models.CharField(max_length=10, choices=Verdict, blank=True)  # The blind one.
     note = models.TextField(blank=True)
+    support = models.PositiveIntegerField(null=True)  # The sentence behind a yes, from 1.
     locked = models.BooleanField(default=False)
     stance = models.CharField(max_length=10, choices=Verdict, blank=True)  # After discussion.
     # Answered after another study had shown the annotator a partner's answer to the same item.
@@ -66,6 +68,7 @@ class Judgement(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     verdict = models.CharField(max_length=10, choices=Verdict, blank=True)
     note = models.TextField(blank=True)
+    support = models.PositiveIntegerField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
     milliseconds = models.PositiveIntegerField(null=True)  # Unknown for sheets.
     token = models.UUIDField(null=True)  # Of the form or sheet that it came from.

@@ -1,6 +1,8 @@
 """What is asked. Items belong to a corpus, and any number of runs and studies share them."""
 
+from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 from modeling.experiments.models import Corpus
 
@@ -27,6 +29,12 @@ class Guideline(models.Model):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="guidelines")
     version = models.PositiveIntegerField()
     text = models.TextField()
+    # For each relation that has them, a "claim" with {head} and {tail}, and a "definition".
+    wordings = models.JSONField(default=dict)
+    created_at = models.DateTimeField("created", default=timezone.now)
+    created_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
 
     class Meta:
         constraints = [

@@ -16,8 +16,6 @@ from modeling.errors import InputError
 
 Arguments = ParamSpec("Arguments")
 
-_LONGEST_MILLISECONDS = 2**31 - 1
-
 
 def signed_in(request: HttpRequest) -> User:
     return cast(User, request.user)  # The site's middleware lets nobody else through.
@@ -43,6 +41,7 @@ def study_view(
 
 class SubmissionForm(forms.Form):
     verdict = forms.ChoiceField(choices=Verdict.choices, required=False)
+    support = forms.IntegerField(min_value=1, required=False)
     milliseconds = forms.IntegerField(min_value=0, required=False)
     token = forms.UUIDField()
 
@@ -56,6 +55,7 @@ def submission_of(request: HttpRequest, task_id: int) -> Submission:
         task_id,
         verdict=given["verdict"],
         note=request.POST.get("note", ""),
-        milliseconds=given["milliseconds"] and min(given["milliseconds"], _LONGEST_MILLISECONDS),
+        support=given["support"],
+        milliseconds=given["milliseconds"],
         token=given["token"],
     )

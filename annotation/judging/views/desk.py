@@ -54,8 +54,8 @@ def _show(request: HttpRequest, member: Member, seat: Seat | None) -> HttpRespon
         "member": member,
         "seat": seat,
         "token": uuid4(),
-        "previous": queue.previous_answer(member, before=seat),
-        "held_by_others": 0 if seat else queue.held_by_others(member).count(),
+        "previous": queue.answers_of(member).values_list("task", flat=True).first(),
+        "held_by_others": 0 if seat else queue.held_by_others(member),
     }
     template = "judging/desk_card.html" if _from_htmx(request) else "judging/desk.html"
     return render(request, template, context)

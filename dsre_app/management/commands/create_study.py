@@ -1,7 +1,9 @@
 from argparse import ArgumentParser, Namespace
 
+from annotation.judging.design import Design
 from annotation.judging.models import Study
-from annotation.judging.studies import Design, create_study
+from annotation.judging.progress import item_counts
+from annotation.judging.studies import create_study
 from dsre_app.accounts import user_named
 from dsre_app.management.base import Outcome, WorkbenchCommand
 from modeling.experiments.models import Run
@@ -22,6 +24,7 @@ class Command(WorkbenchCommand):
         add("--test-set", choices=Study.TestSet.values, default=Design.test_set)
         add("--sample", type=int, metavar="N", help="size of a selector study's samples")
         add("--seed", type=int, default=Design.seed)
+        add("--target", type=float, help="0.05 stops once each P@N is known to ±5 points")
         add("--fresh", action="store_true", help="inherit no verdicts from earlier studies")
 
     def run(self, given: Namespace) -> Outcome:
@@ -32,8 +35,9 @@ class Command(WorkbenchCommand):
             Design.from_options(vars(given)),
             adjudicator=user_named(given.adjudicator) if given.adjudicator else None,
         )
-        inherited = study.tasks.count() - study.own_items
+        counts = item_counts(study)
+        items, inherited = counts["open"], counts["inheritance"]
         return Outcome(
-            f"Study “{study}”: {study.own_items:,} items to judge, {inherited:,} settled already.",
-            {"study": study.name, "items": study.own_items, "inherited": inherited},
+            f"Study “{study}”: {items:,} items to judge, {inherited:,} settled already.",
+            {"study": study.name, "items": items, "inherited": inherited},
         )

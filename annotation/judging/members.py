@@ -1,0 +1,72 @@
+"""Annotators joining and leaving a study."""
+
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from annotation.judging.models import ANSWERS_PER_ITEM, Invitation, Member, Study, Task
+from annotation.judging.queue import CLAIM_LASTS
+from modeling.errors import InputError
+
+INVITATION_LASTS = timedelta(days=14)
+MAX_INVITATIONS = 100
+
+
+def add_member(study: Study, user: User) -> Member:
+    """One who had left comes back with their answers."""
+    with study.locked():
+        study.check_open()
+        member, _ = study.members.update_or_create(user=user, defaults={"left_at": None})
+        reshare(study)
+    return member
+
+
+def remove_member(member: Member) -> None:
+    """Their answers stay and count. The rest of their share goes to the others."""
+    with member.locked():
+        member.study.check_open()
+        member.left_at = member.left_at or timezone.now()
+        member.save(update_fields=["left_at"])
+        member.seats.filter(answer="").update(claimed_at=timezone.now() - CLAIM_LASTS)
+        reshare(member.study)
+
+
+def reshare(study: Study) -> None:
+    """Works out how many answers fall to each annotator, if all work equally from now on."""
+    served = study.tasks.filter(position__lt=study.horizon).exclude(basis=Task.Basis.INHERITANCE)
+    items, checks = served.filter(expected="").count(), served.exclude(expected="").count()
+    members = list(study.members.all())
+    done_by_leavers = sum(member.answered for member in members if member.left_at)
+    staying = max(sum(not member.left_at for member in members), ANSWERS_PER_ITEM)
+    even = -(-max(items * ANSWERS_PER_ITEM - done_by_leavers, 0) // staying)
+    study.members.update(share=even + checks)
+
+
+def invite(study: Study) -> Invitation:
+    with study.locked():
+        study.check_open()
+        if open_invitations().filter(study=study).count() >= MAX_INVITATIONS:
+            raise InputError(f"A study may have at most {MAX_INVITATIONS} open invitations.")
+        return study.invitations.create(expires_at=timezone.now() + INVITATION_LASTS)
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    unused = Invitation.objects.filter(accepted_by=None, expires_at__gt=timezone.now())
+    return unused.filter(study__closed_at=None).order_by("pk")
+
+
+def accept(invitation: Invitation, user: User) -> Member:
+    """A user who is not stored yet is stored only if the invitation holds."""
+    study = invitation.study
+    with study.locked():
+        if not open_invitations().filter(pk=invitation.pk).exists():
+            raise InputError("This invitation has been used or withdrawn, or has expired.")
+        if user.pk is None:
+            user.save()
+        elif member := study.members.filter(user=user, left_at=None).first():
+            return member  # The link stays good for whomever it was meant.
+        invitation.accepted_by = add_member(study, user)
+        invitation.save(update_fields=["accepted_by"])
+        return invitation.accepted_by

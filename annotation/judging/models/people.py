@@ -1,0 +1,69 @@
+"""Who judges a study, and who is invited to."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.db import models
+
+from annotation.judging import rows
+from annotation.judging.models.studies import Study
+
+
+class Member(models.Model):
+    """An annotator's place in a study."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="members")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="memberships")
+    researcher = models.BooleanField(default=False)  # Could see the runs when answering.
+    left_at = models.DateTimeField(null=True)  # Their answers stay.
+    # The rest is kept up to date, so that the desk need not count or rescan anything.
+    answered = models.PositiveIntegerField(default=0)
+    share = models.PositiveIntegerField(default=0)  # The answers that fall to them.
+    pace = models.FloatField(null=True)  # Seconds for an answer, of late.
+    passed = models.FloatField(default=0)  # No task before this position has a seat for them.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "user"], name="member_once")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in the study {self.study}"
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """The study's lock, with this member refreshed too. Study and user identify it."""
+        fresh = self.study.is_locked and self.pk is not None
+        with self.study.locked():
+            if not fresh:
+                rows.refresh(self, _member(self.study_id, self.user_id))
+            yield
+
+    @property
+    def to_answer(self) -> int:
+        return max(self.share - self.answered, 0)
+
+    @property
+    def seconds_left(self) -> float | None:
+        return self.pace and self.pace * self.to_answer
+
+
+@rows.prepared
+def _member(study: int, user: int) -> models.QuerySet[Member]:
+    return Member.objects.filter(study=study, user=user)
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(24)
+
+
+class Invitation(models.Model):
+    """A link that makes one person an annotator of a study."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="invitations")
+    secret = models.CharField(max_length=64, unique=True, default=new_secret)
+    expires_at = models.DateTimeField()
+    accepted_by = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"An invitation to the study {self.study}"
