@@ -24,6 +24,13 @@ _SPELLINGS = {
 _VERDICTS = {each: verdict for verdict, spellings in _SPELLINGS.items() for each in spellings}
 
 
+def read_verdict(cell: str) -> Verdict:
+    """A verdict as people and spreadsheets write it."""
+    if verdict := _VERDICTS.get(cell.strip().casefold()):
+        return verdict
+    raise ValueError(f"the verdict “{cell}” is not yes, no or unsure.")
+
+
 def own_tasks(study: Study) -> QuerySet[Task]:
     return study.tasks.exclude(basis=Task.Basis.INHERITANCE)
 
@@ -58,12 +65,9 @@ def read_sheet(path: Path, *, simulated: bool = False) -> list[Submission]:
         origin = at_line(path, row.line, "")
         try:
             task_id = parse_whole_number(cells["item"], "item")
+            verdict = read_verdict(cells["verdict"])
         except ValueError as error:
             problems.append(f"{origin}{error}")
-            continue
-        verdict = _VERDICTS.get(cells["verdict"].casefold())
-        if verdict is None:
-            problems.append(f"{origin}the verdict “{cells['verdict']}” is not yes, no or unsure.")
             continue
         submission = Submission(task_id, verdict, cells["note"], simulated=simulated, origin=origin)
         if submissions.setdefault(task_id, submission).verdict != verdict:

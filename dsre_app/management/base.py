@@ -1,11 +1,12 @@
 """What every command shares: set-up, errors without tracebacks, and `--json`."""
 
+import codecs
 import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, TextIO
+from typing import Any, BinaryIO, NamedTuple
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
@@ -14,6 +15,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from dsre_app.celery import app
 from dsre_app.home import setup_lock
+from modeling.atomic import replacing
 from modeling.errors import InputError
 from modeling.experiments.models import Queue
 from modeling.tables import delimiter_for, write_table
@@ -69,10 +71,16 @@ def set_up_project() -> None:
 
 
 @contextmanager
-def output_file(path: Path) -> Iterator[TextIO]:
+def output_file(path: Path) -> Iterator[BinaryIO]:
+    """A failure leaves an existing file as it was."""
     try:
-        with path.open("w", encoding="utf-8", newline="") as file:
-            yield file
+        if path.exists() and not path.is_file():  # A pipe or a device, such as /dev/stdout.
+            with path.open("wb") as stream:
+                yield stream
+        else:
+            mode = path.stat().st_mode if path.exists() else 0o666
+            with replacing(path.resolve(), mode) as file:
+                yield file
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
 
@@ -81,5 +89,5 @@ def save_table(path: Path, rows: Iterable[Sequence[object]], count: int, noun: s
     if path.suffix.lower() in (".xlsx", ".xls", ".json"):
         raise InputError(f"{path.name}: this table is written as .csv or .tsv.")
     with output_file(path) as file:
-        write_table(file, rows, delimiter_for(path))
+        write_table(codecs.getwriter("utf-8")(file), rows, delimiter_for(path))
     return Outcome(f"Wrote {count:,} {noun} to {path}.", {"output": str(path), noun: count})

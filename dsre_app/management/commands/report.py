@@ -27,5 +27,5 @@ class Command(WorkbenchCommand):
         if given.output is None:
             return Outcome(text, report)
         with output_file(given.output) as file:
-            file.write(text)
+            file.write(text.encode())
         return Outcome(f"Wrote {given.output}.", report)

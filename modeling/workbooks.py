@@ -1,0 +1,114 @@
+"""Writing Excel workbooks, row by row."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import zip_longest
+from numbers import Real
+from tempfile import TemporaryDirectory
+from typing import Any, BinaryIO, NamedTuple
+
+from modeling.errors import InputError
+
+MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+MAX_ROWS = 1_048_576
+_CELL_UNITS = 32_767  # Of UTF-16, in which an emoji takes two.
+_EXACT_BELOW = 10**15  # A spreadsheet keeps 15 digits.
+_NAME_LENGTH = 31
+_NARROWEST, _WIDEST = 8, 70
+_FRACTION_WIDTH = 11
+
+
+class Column(NamedTuple):
+    width: int
+    choices: Sequence[str] = ()  # Offered in a drop-down.
+
+
+def write_workbook(
+    file: BinaryIO,
+    sheets: Mapping[str, Iterable[Sequence[object]]],
+    columns: Mapping[str, Column] | None = None,
+) -> None:
+    """Each sheet's first row is its header. Text too long for a cell goes on in the cells below.
+
+    A column is as wide as its content, unless `columns` has its header.
+    """
+    from xlsxwriter import Workbook  # Slow to import, and most commands write no workbook.
+
+    with TemporaryDirectory() as scratch:
+        book = Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        for name, rows in sheets.items():
+            _add_sheet(book, name, rows, columns or {})
+        book.close()
+
+
+def _add_sheet(
+    book: Any, name: str, rows: Iterable[Sequence[object]], columns: Mapping[str, Column]
+) -> None:
+    sheet = book.add_worksheet(_sheet_name(name, taken=book.sheetnames))
+    sheet.freeze_panes(1, 0)
+    bold = book.add_format({"bold": True, "bottom": 1})
+    plain = book.add_format({"text_wrap": True, "valign": "top"})
+    header: Sequence[object] = ()
+    lengths: dict[int, int] = defaultdict(int)
+    line = 0
+    for line, row in enumerate(part for whole in rows for part in _within_cells(whole)):
+        if line == MAX_ROWS:
+            raise InputError(f"A worksheet holds at most {MAX_ROWS:,} rows. Write CSV instead.")
+        header = header if line else row
+        for place, cell in enumerate(row):
+            length = _write_cell(sheet, line, place, cell, plain if line else bold)
+            lengths[place] = max(lengths[place], length)
+    for place, title in enumerate(header):
+        fitted = Column(min(max(lengths[place] + 2, _NARROWEST), _WIDEST))
+        width, choices = columns.get(str(title), fitted)
+        sheet.set_column(place, place, width, plain)
+        if choices and line:
+            # Other spellings may be typed: the import says which it cannot read.
+            offer = {"validate": "list", "source": list(choices), "show_error": False}
+            sheet.data_validation(1, place, line, place, offer)
+
+
+def _write_cell(sheet: Any, line: int, place: int, cell: object, style: Any) -> int:
+    """Returns its length as shown. XlsxWriter's own `write` would make formulas and links."""
+    if cell is None or cell == "":
+        return 0
+    if isinstance(cell, bool):
+        sheet.write_boolean(line, place, cell, style)
+    elif not isinstance(cell, str) and isinstance(cell, Real) and _is_exact(cell):
+        sheet.write_number(line, place, cell, style)
+        return _FRACTION_WIDTH if cell % 1 else len(str(cell))
+    else:
+        sheet.write_string(line, place, str(cell), style)
+    return len(str(cell))
+
+
+def _is_exact(number: Real) -> bool:
+    return abs(number) < _EXACT_BELOW if isinstance(number, int) else math.isfinite(number)
+
+
+def _within_cells(row: Sequence[object]) -> Iterable[Sequence[object]]:
+    if not any(isinstance(cell, str) and len(cell) > _CELL_UNITS // 2 for cell in row):
+        return [row]
+    return zip_longest(*(_pieces(cell) if isinstance(cell, str) else [cell] for cell in row))
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """They end after a line where they can."""
+    start = 0
+    while start < len(text):
+        units = text[start : start + _CELL_UNITS].encode("utf-16-le")[: 2 * _CELL_UNITS]
+        piece = units.decode("utf-16-le", "ignore")
+        if start + len(piece) < len(text):
+            piece = piece[: piece.rfind("\n") + 1] or piece
+        yield piece
+        start += len(piece)
+
+
+def _sheet_name(title: str, taken: Iterable[str]) -> str:
+    name = stem = re.sub(r"[][:*?/\\]", " ", title)[:_NAME_LENGTH].strip("' ")
+    used = {each.lower() for each in taken}
+    if name.lower() in used:
+        name = f"{stem[: _NAME_LENGTH - 5]} {len(used) + 1}"
+    return name
