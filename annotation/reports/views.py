@@ -1,17 +1,15 @@
 """Reports name runs and ranks, so only researchers see them."""
 
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from annotation.judging.answers import disclosure
 from annotation.judging.models import Study
 from annotation.judging.views.common import signed_in, study_view
-from annotation.reports.formats import FORMATS
-from annotation.reports.report import Report, build_report
+from annotation.reports.downloads import download_response
+from annotation.reports.report import build_report
 from annotation.reports.tables import caveats_of, summary_of, tables_of
 from modeling.experiments.charts import precision_recall_figure
 
@@ -20,7 +18,11 @@ from modeling.experiments.charts import precision_recall_figure
 @never_cache
 @study_view
 def report_page(request: HttpRequest, study: Study) -> HttpResponse:
-    report = _report_for(request, study)
+    user = signed_in(request)
+    if not user.is_staff:
+        raise Http404
+    with disclosure(study, user):
+        report = build_report(study)
     curves = [(run.name, run.held_out[study.test_set]) for run in study.runs.order_by("studyrun")]
     title = f"Held-out precision and recall: {study.get_test_set_display().lower()}"
     context = {
@@ -29,29 +31,14 @@ def report_page(request: HttpRequest, study: Study) -> HttpResponse:
         "caveats": caveats_of(report),
         "tables": tables_of(report),
         "figure": precision_recall_figure(curves, title),
-        "formats": FORMATS,
     }
     return render(request, "reports/report.html", context)
 
 
 @require_safe
-@never_cache
-@study_view
-def export(request: HttpRequest, study: Study, extension: str) -> HttpResponse:
-    if extension not in FORMATS:
-        raise Http404
-    chosen = FORMATS[extension]
-    name = f"{slugify(study.name, allow_unicode=True) or 'report'}.{extension}"
-    return HttpResponse(
-        chosen.render(_report_for(request, study)),
-        f"{chosen.media_type}; charset=utf-8",
-        headers={"Content-Disposition": content_disposition_header(True, name)},
-    )
+def download(request: HttpRequest, study_id: int, name: str) -> HttpResponseBase:
+    return download_response(get_object_or_404(Study, pk=study_id), signed_in(request), name)
 
 
-def _report_for(request: HttpRequest, study: Study) -> Report:
-    user = signed_in(request)
-    if not user.is_staff:
-        raise Http404
-    with disclosure(study, user):
-        return build_report(study)
+def export(request: HttpRequest, study_id: int, extension: str) -> HttpResponseBase:
+    return download(request, study_id, f"report.{extension}")

@@ -19,8 +19,8 @@ def render_json(report: Report) -> str:
 
 
 FORMATS = {
-    "md": Format("Markdown", "text/markdown", markdown.render),
-    "tex": Format("LaTeX", "application/x-tex", latex.render),
-    "csv": Format("CSV", "text/csv", spreadsheet.render),
+    "md": Format("Markdown", "text/markdown; charset=utf-8", markdown.render),
+    "tex": Format("LaTeX", "application/x-tex; charset=utf-8", latex.render),
+    "csv": Format("CSV", "text/csv; charset=utf-8", spreadsheet.render),
     "json": Format("JSON", "application/json", render_json),
 }

@@ -1,0 +1,82 @@
+"""Everything that a researcher can take away from a study, by file name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from tempfile import TemporaryFile
+from typing import BinaryIO
+
+from django.contrib.auth.models import User
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
+from django.utils.cache import add_never_cache_headers
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+
+from annotation.judging.answers import disclosure
+from annotation.judging.models import Study
+from annotation.reports import records
+from annotation.reports.formats import FORMATS, Format
+from annotation.reports.report import build_report
+
+_JSON_LINES = "application/x-ndjson"
+
+
+@dataclass(frozen=True)
+class ReportFile:
+    format: Format
+
+    @property
+    def title(self) -> str:
+        return self.format.title
+
+    def response(self, study: Study, reader: User) -> HttpResponseBase:
+        return HttpResponse(self.format.render(build_report(study)), self.format.media_type)
+
+
+@dataclass(frozen=True)
+class RecordsFile:
+    title: str
+    media_type: str
+    write: Callable[[BinaryIO, Study, User], None]
+
+    def response(self, study: Study, reader: User) -> HttpResponseBase:
+        """Streamed by way of a temporary file, so that all is read before any of it is sent.
+
+        Straight from the database, rows would leave before `disclosure` had locked anything.
+        """
+        file = TemporaryFile()  # noqa: SIM115 - The response closes it.
+        self.write(file, study, reader)
+        file.seek(0)
+        return FileResponse(file, content_type=self.media_type)
+
+
+REPORTS = {f"report.{extension}": ReportFile(each) for extension, each in FORMATS.items()}
+RECORDS = {
+    "judgements.jsonl": RecordsFile(
+        "Judgements (JSON lines)",
+        _JSON_LINES,
+        lambda file, *whose: records.write_json_lines(file, records.judgements_of(*whose)),
+    ),
+    "judgements.csv": RecordsFile(
+        "Judgements (CSV)",
+        FORMATS["csv"].media_type,
+        lambda file, *whose: records.write_judgements_csv(file, records.judgements_of(*whose)),
+    ),
+    "verdicts.jsonl": RecordsFile(
+        "Verdicts (JSON lines)",
+        _JSON_LINES,
+        lambda file, study, _: records.write_json_lines(file, records.verdicts_of(study)),
+    ),
+}
+DOWNLOADS: dict[str, ReportFile | RecordsFile] = {**REPORTS, **RECORDS}
+
+
+def download_response(study: Study, user: User, name: str) -> HttpResponseBase:
+    """They name runs and ranks, so for anyone but a researcher they do not exist."""
+    if not user.is_staff or name not in DOWNLOADS:
+        raise Http404
+    with disclosure(study, user):
+        response = DOWNLOADS[name].response(study, user)
+    saved_as = f"{slugify(study.name, allow_unicode=True) or 'study'}-{name}"
+    response["Content-Disposition"] = content_disposition_header(True, saved_as) or ""
+    add_never_cache_headers(response)
+    return response

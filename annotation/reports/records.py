@@ -1,0 +1,126 @@
+"""A study's raw material, row by row: every judgement, and every settled verdict.
+
+Rows are read in batches and never held together, so memory does not grow with the study.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from io import TextIOWrapper
+from itertools import groupby, islice
+from operator import itemgetter
+from typing import Any, BinaryIO
+
+from django.contrib.auth.models import User
+from django.db.models import Case, F, Q, TextField, When
+from django.db.models.functions import Cast
+
+from annotation.judging.models import Entry, Judgement, Seat, Study, Task, Verdict
+from annotation.reports.knowledge import known_facts
+from modeling.tables import write_table
+
+Record = dict[str, Any]
+
+_BATCH = 2_000
+_TRIPLE = ("head_id", "tail_id", "head", "tail", "relation")
+_OF_ITEM = ("item", *_TRIPLE, "expected", "sentences")
+_SAID = ("kind", "verdict", "note", "support", "milliseconds", "simulated")
+JUDGEMENT_KEYS = (*_OF_ITEM, "user", "at", *_SAID)
+
+
+def is_kept_blind(study: Study, reader: User | None) -> bool:
+    """Whether the reader may yet answer, and so must not see a partner's lone answer."""
+    return bool(reader and not study.closed_at and study.members.filter(user=reader).exists())
+
+
+def judgements_of(study: Study, reader: User | None = None) -> Iterator[Record]:
+    """Item by item in queue order, each item's history from its start."""
+    history = Judgement.objects.filter(task__study=study)
+    if is_kept_blind(study, reader):
+        history = history.filter(Q(user=reader) | ~Q(task__state=Task.State.OPEN))
+    rows = history.order_by("task__position", "task", "pk").values_list(
+        "task",
+        *(f"task__item__{name}" for name in _TRIPLE),
+        "task__expected",
+        Cast("task__item__sentences", TextField()),  # Decoded once an item, not once a row.
+        *("user__username", "created_at", *_SAID),
+    )
+    split = len(_OF_ITEM)
+    for (*item, sentences), own in groupby(rows.iterator(_BATCH), key=itemgetter(slice(split))):
+        item.append(json.loads(sentences))
+        for row in own:
+            user, at, *said = row[split:]
+            yield dict(zip(JUDGEMENT_KEYS, (*item, user, at.isoformat(), *said), strict=True))
+
+
+def verdicts_of(study: Study) -> Iterator[Record]:
+    """In queue order. An inherited verdict has the support that its own annotators marked."""
+    known, version = known_facts(study), study.guideline.version
+    runs = dict(study.runs.values_list("pk", "name"))
+    rows = (
+        study.tasks.filter(state=Task.State.SETTLED)
+        .order_by("position", "pk")
+        .values_list(
+            "pk",
+            Case(
+                When(basis=Task.Basis.INHERITANCE, then=F("inherited_from")),
+                default=F("pk"),
+                output_field=Task._meta.pk,
+            ),
+            *("verdict", "basis", "simulated", "item__sentences"),
+            *(f"item__{name}" for name in _TRIPLE),
+        )
+        .iterator(_BATCH)
+    )
+    while batch := list(islice(rows, _BATCH)):
+        entries = Entry.objects.filter(task__in=[row[0] for row in batch], run__in=list(runs))
+        places = _by_task(entries.order_by("pk").values_list("task", "run", "role", "rank"))
+        seats = Seat.objects.filter(task__in=[row[1] for row in batch], support__isnull=False)
+        supports = _by_task(seats.values_list("task", "support"))
+        for task, judged_as, verdict, basis, simulated, sentences, *triple in batch:
+            head_id, tail_id, _, _, relation = triple
+            bag_size = known.get((head_id, tail_id, relation))
+            marked = supports[judged_as] if verdict == Verdict.YES else []
+            yield {
+                "item": task,
+                **dict(zip(_TRIPLE, triple, strict=True)),
+                "sentences": sentences,
+                "verdict": verdict,
+                "basis": basis,
+                # An item that is no run's whole bag was sampled from the known facts.
+                "whole_bag": len(sentences) == bag_size
+                or any(role == Entry.Role.TOP for _, role, _ in places[task]),
+                "single_sentence": len(sentences) == 1,
+                "support": sorted({number for [number] in marked}),
+                "in_knowledge_base": bag_size is not None,
+                "guideline": version,
+                "simulated": simulated,
+                "runs": [
+                    {"run": runs[run], "role": role, "rank": rank}
+                    for run, role, rank in places[task]
+                ],
+            }
+
+
+def write_json_lines(file: BinaryIO, records: Iterable[Record]) -> None:
+    encode = json.JSONEncoder(check_circular=False).encode
+    file.writelines(f"{encode(record)}\n".encode() for record in records)
+
+
+def write_judgements_csv(file: BinaryIO, judgements: Iterable[Record]) -> None:
+    text = TextIOWrapper(file, encoding="utf-8", newline="")
+    write_table(text, [JUDGEMENT_KEYS])
+    write_table(text, map(_cells, judgements))
+    text.detach()  # The file is the caller's to close.
+
+
+def _cells(judgement: Record) -> list[object]:
+    sentences = "\n".join(sentence["text"] for sentence in judgement["sentences"])
+    return list((judgement | {"sentences": sentences}).values())
+
+
+def _by_task(rows: Iterable[tuple[Any, ...]]) -> dict[int, list[tuple[Any, ...]]]:
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row[0]].append(row[1:])
+    return grouped
