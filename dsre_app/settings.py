@@ -22,6 +22,7 @@ ALLOWED_HOSTS += os.environ.get("DSRE_ALLOWED_HOSTS", "").replace(",", " ").spli
 
 INSTALLED_APPS = [
     "dsre_app",
+    "dsre_app.api",
     "annotation.reports",
     "annotation.judging",
     "modeling.experiments",
@@ -97,6 +98,8 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_DISABLE_PREFETCH = CELERY_BROKER_URL.startswith("redis")
 TRAINING_DEVICE = "auto"
 
+# The guideline's form has two fields for each of up to 1,000 relations.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5_000
 MEDIA_ROOT = HOME / "files"  # No address serves it.
 STATIC_URL = "static/"
 STATICFILES_DIRS = [("plotly", Path(str(files("plotly"))) / "package_data")]
