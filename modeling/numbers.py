@@ -3,8 +3,9 @@
 import math
 import re
 
-_WHOLE = re.compile(r"(\d{1,15}|\d{1,3}(?:[.,\s'’]\d{3}){1,4})(?:[.,]00?)?")
-_SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?[eE]\+?0?\d")
+_GROUPED = re.compile(r"(\d{1,3}([.,\s'’])(?:\d{2,3}\2){0,5}\d{3})(?:(?!\2)[.,]0+)?")
+_PLAIN = re.compile(r"[+']?(\d{1,18})(?:[.,]0*)?")
+_SCIENTIFIC = re.compile(r"\d(?:[.,](?P<decimals>\d+))?[eE]\+?(?P<exponent>0{0,2}\d|0?1[0-4])")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
@@ -13,11 +14,22 @@ def fraction(value: float | None) -> str:
 
 
 def parse_whole_number(cell: str, column: str) -> int:
-    if whole := _WHOLE.fullmatch(cell):
+    if whole := _GROUPED.fullmatch(cell) or _PLAIN.fullmatch(cell):
         return int(re.sub(r"\D", "", whole[1]))
     if _SCIENTIFIC.fullmatch(cell) and (number := float(cell.replace(",", "."))).is_integer():
         return int(number)
     raise ValueError(f"the {column} “{cell}” is not a whole number.")
+
+
+def parse_serial_number(cell: str, column: str) -> int:
+    """A number that names something, so that one with a digit missing names something else."""
+    written = _SCIENTIFIC.fullmatch(cell)
+    if written and len(written["decimals"] or "") < int(written["exponent"]):
+        raise ValueError(
+            f"a spreadsheet has rounded the {column} to “{cell}”, and its last digits are lost. "
+            "Format the column as whole numbers before saving, or copy it from the original."
+        )
+    return parse_whole_number(cell, column)
 
 
 class ScoreColumn:

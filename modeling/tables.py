@@ -3,11 +3,14 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from io import TextIOWrapper
 from itertools import islice
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, NamedTuple, TextIO
 
+from modeling import worksheets
 from modeling.errors import InputError, at_line
 from modeling.textfiles import printable, read_lines
 
@@ -26,25 +29,29 @@ class Row:
     cells: dict[str, str]
 
 
+class _Header(NamedTuple):
+    line: int
+    names: list[str]
+
+
+_Rows = Iterator[tuple[int, Sequence[object]]]
+
+
 def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> Iterator[Row]:
     """The named columns of each filled row. An absent optional column reads as blank."""
-    header_line, delimiter, header = _find_header(path, required)
+    header, rows = (_worksheet_table if is_workbook(path) else _text_table)(path, required)
     wanted = [*required, *optional]
     for name in wanted:
-        if header.count(name) > 1:
-            raise InputError(at_line(path, header_line, f"two columns are named “{name}”."))
-    columns = {name: header.index(name) for name in wanted if name in header}
+        if header.names.count(name) > 1:
+            raise InputError(at_line(path, header.line, f"two columns are named “{name}”."))
+    columns = {name: header.names.index(name) for name in wanted if name in header.names}
+    blank = dict.fromkeys(optional, "")
 
-    lines = islice(read_lines(path, MAX_CELL_LENGTH), header_line, None)
-    for line, cells in _filled_rows(path, lines, delimiter, header_line):
-        if any(cells[len(header) :]):
-            cause = f"more cells than the header has. Quote cells that contain {delimiter!r}."
-            raise InputError(at_line(path, line, cause))
-        cells += [""] * (len(header) - len(cells))
-        if all(_column_name(cells[columns[name]]) == name for name in required):
+    for line, cells in rows:
+        named = {name: _unguarded(printable(_text(cells[at]))) for name, at in columns.items()}
+        if all(_column_name(named[name]) == name for name in required):
             continue  # The header again, where files were joined.
-        named = {name: _unguarded(printable(cells[index])) for name, index in columns.items()}
-        yield Row(line, dict.fromkeys(optional, "") | named)
+        yield Row(line, blank | named)
 
 
 def write_table(file: TextIO, rows: Iterable[Sequence[object]], delimiter: str = ",") -> None:
@@ -52,40 +59,92 @@ def write_table(file: TextIO, rows: Iterable[Sequence[object]], delimiter: str =
     writer.writerows([_guarded(cell) for cell in row] for row in rows)
 
 
-def delimiter_for(path: Path) -> str:
-    return "\t" if path.suffix.lower() == ".tsv" else ","
+def write_delimited(file: BinaryIO, rows: Iterable[Sequence[object]], delimiter: str) -> None:
+    text = TextIOWrapper(file, "utf-8", newline="")
+    try:
+        write_table(text, rows, delimiter)
+    finally:
+        text.detach()
 
 
-def _find_header(path: Path, required: Sequence[str]) -> tuple[int, str, list[str]]:
-    fewest_missing, likeliest_line = list(required), 1
+def first_bytes(path: Path) -> bytes:
+    """Empty for what cannot be read, so that the reader of text says why."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(1024)
+    return b""
+
+
+def is_workbook(path: Path) -> bool:
+    return first_bytes(path).startswith(worksheets.SIGNATURES)
+
+
+def _text_table(path: Path, required: Sequence[str]) -> tuple[_Header, _Rows]:
+    nearest = _Header(1, [])
     for number, line in enumerate(islice(read_lines(path), MAX_LINES_ABOVE_HEADER + 1), 1):
         for delimiter in DELIMITERS:
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-            header = [_column_name(cell) for cell in cells]
-            missing = [name for name in required if name not in header]
-            if not missing:
-                return number, delimiter, header
-            if len(missing) < len(fewest_missing):
-                fewest_missing, likeliest_line = missing, number
-    cause = f"no column named {', '.join(fewest_missing)}. The header needs {', '.join(required)}."
-    raise InputError(at_line(path, likeliest_line, cause))
+            nearest = _nearer(nearest, number, cells, required)
+            if not _missing(nearest, required):
+                return nearest, _filled_rows(path, nearest, delimiter)
+    raise _no_header(path, nearest, required)
 
 
-def _filled_rows(
-    path: Path, lines: Iterable[str], delimiter: str, lines_above: int
-) -> Iterator[tuple[int, list[str]]]:
+def _worksheet_table(path: Path, required: Sequence[str]) -> tuple[_Header, _Rows]:
+    tables, nearest = {}, _Header(1, [])
+    for title, worksheet in worksheets.read_worksheets(path):
+        rows = enumerate(worksheet, 1)
+        for number, cells in islice(rows, MAX_LINES_ABOVE_HEADER + 1):
+            nearest = _nearer(nearest, number, cells, required)
+            if not _missing(nearest, required):
+                tables[title], nearest = (nearest, rows), _Header(1, [])
+                break
+    if not tables:
+        raise _no_header(path, nearest, required)
+    if len(tables) > 1:  # They may be two people's, or two systems'.
+        cause = f"the worksheets “{'”, “'.join(tables)}” each have such a table. Keep one."
+        raise InputError(f"{path.name}: {cause}")
+    [(header, rows)] = tables.values()
+    return header, ((line, cells) for line, cells in rows if any(map(_text, cells)))
+
+
+def _nearer(best: _Header, line: int, cells: Sequence[object], required: Sequence[str]) -> _Header:
+    other = _Header(line, [_column_name(_text(cell)) for cell in cells])
+    return min(best, other, key=lambda header: len(_missing(header, required)))
+
+
+def _missing(header: _Header, required: Sequence[str]) -> list[str]:
+    return [name for name in required if name not in header.names]
+
+
+def _no_header(path: Path, nearest: _Header, required: Sequence[str]) -> InputError:
+    missing = ", ".join(_missing(nearest, required))
+    cause = f"no column named {missing}. The header needs {', '.join(required)}."
+    return InputError(at_line(path, nearest.line, cause))
+
+
+def _filled_rows(path: Path, header: _Header, delimiter: str) -> _Rows:
+    lines = islice(read_lines(path, MAX_CELL_LENGTH), header.line, None)
     # Strict, or a quote that is never closed would swallow the rest of the file.
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = lines_above + 1
+    line, width = header.line + 1, len(header.names)
     try:
         for row in reader:
             cells = [cell.strip() for cell in row]
+            if any(cells[width:]):
+                cause = f"more cells than the header has. Quote cells that contain {delimiter!r}."
+                raise InputError(at_line(path, line, cause))
             if any(cells):
-                yield line, cells
-            line = lines_above + reader.line_num + 1
+                yield line, cells + [""] * (width - len(cells))
+            line = header.line + reader.line_num + 1
     except csv.Error as error:
         cause = f"this row's quotes do not pair up, or a cell is too long ({error})."
         raise InputError(at_line(path, line, cause)) from error
+
+
+def _text(cell: object) -> str:
+    return cell.strip() if isinstance(cell, str) else worksheets.as_text(cell)
 
 
 def _column_name(cell: str) -> str:

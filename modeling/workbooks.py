@@ -25,6 +25,17 @@ class Column(NamedTuple):
     choices: Sequence[str] = ()  # Offered in a drop-down.
 
 
+class Marked(str):
+    """Text with some spans in bold. They may overlap."""
+
+    spans: list[tuple[int, int]]
+
+
+class _Styles(NamedTuple):
+    cell: Any
+    marked: Any
+
+
 def write_workbook(
     file: BinaryIO,
     sheets: Mapping[str, Iterable[Sequence[object]]],
@@ -48,8 +59,9 @@ def _add_sheet(
 ) -> None:
     sheet = book.add_worksheet(_sheet_name(name, taken=book.sheetnames))
     sheet.freeze_panes(1, 0)
-    bold = book.add_format({"bold": True, "bottom": 1})
-    plain = book.add_format({"text_wrap": True, "valign": "top"})
+    bold = book.add_format({"bold": True})
+    top = _Styles(book.add_format({"bold": True, "bottom": 1}), bold)
+    body = _Styles(book.add_format({"text_wrap": True, "valign": "top"}), bold)
     header: Sequence[object] = ()
     lengths: dict[int, int] = defaultdict(int)
     line = 0
@@ -58,30 +70,41 @@ def _add_sheet(
             raise InputError(f"A worksheet holds at most {MAX_ROWS:,} rows. Write CSV instead.")
         header = header if line else row
         for place, cell in enumerate(row):
-            length = _write_cell(sheet, line, place, cell, plain if line else bold)
+            length = _write_cell(sheet, line, place, cell, body if line else top)
             lengths[place] = max(lengths[place], length)
     for place, title in enumerate(header):
         fitted = Column(min(max(lengths[place] + 2, _NARROWEST), _WIDEST))
         width, choices = columns.get(str(title), fitted)
-        sheet.set_column(place, place, width, plain)
+        sheet.set_column(place, place, width, body.cell)
         if choices and line:
             # Other spellings may be typed: the import says which it cannot read.
             offer = {"validate": "list", "source": list(choices), "show_error": False}
             sheet.data_validation(1, place, line, place, offer)
 
 
-def _write_cell(sheet: Any, line: int, place: int, cell: object, style: Any) -> int:
+def _write_cell(sheet: Any, line: int, place: int, cell: object, styles: _Styles) -> int:
     """Returns its length as shown. XlsxWriter's own `write` would make formulas and links."""
     if cell is None or cell == "":
         return 0
     if isinstance(cell, bool):
-        sheet.write_boolean(line, place, cell, style)
+        sheet.write_boolean(line, place, cell, styles.cell)
     elif not isinstance(cell, str) and isinstance(cell, Real) and _is_exact(cell):
-        sheet.write_number(line, place, cell, style)
+        sheet.write_number(line, place, cell, styles.cell)
         return _FRACTION_WIDTH if cell % 1 else len(str(cell))
+    elif isinstance(cell, Marked) and len(runs := _runs(cell, styles.marked)) > 2:
+        sheet.write_rich_string(line, place, *runs, styles.cell)  # It refuses fewer.
     else:
-        sheet.write_string(line, place, str(cell), style)
+        sheet.write_string(line, place, str(cell), styles.cell)
     return len(str(cell))
+
+
+def _runs(text: Marked, bold: Any) -> list[Any]:
+    runs, done = [], 0
+    for start, end in sorted(text.spans):
+        if end > max(start, done):
+            runs += [text[done:start], bold, text[max(start, done) : end]]
+            done = end
+    return [run for run in (*runs, text[done:]) if run]
 
 
 def _is_exact(number: Real) -> bool:

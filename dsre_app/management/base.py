@@ -1,9 +1,8 @@
 """What every command shares: set-up, errors without tracebacks, and `--json`."""
 
-import codecs
 import json
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -18,7 +17,6 @@ from dsre_app.home import setup_lock
 from modeling.atomic import replacing
 from modeling.errors import InputError
 from modeling.experiments.models import Queue
-from modeling.tables import delimiter_for, write_table
 
 
 class Outcome(NamedTuple):
@@ -85,9 +83,15 @@ def output_file(path: Path) -> Iterator[BinaryIO]:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
 
 
-def save_table(path: Path, rows: Iterable[Sequence[object]], count: int, noun: str) -> Outcome:
-    if path.suffix.lower() in (".xlsx", ".xls", ".json"):
-        raise InputError(f"{path.name}: this table is written as .csv or .tsv.")
-    with output_file(path) as file:
-        write_table(codecs.getwriter("utf-8")(file), rows, delimiter_for(path))
+def table_format(path: Path, offered: Collection[str]) -> str:
+    """The file's extension. One that promises no particular format gets CSV."""
+    extension = path.suffix[1:].lower()
+    if extension in offered:
+        return extension
+    if extension in ("xls", "xlsm", "ods", "json", "jsonl", "xml"):
+        raise InputError(f"{path.name}: this table is written as .{', .'.join(offered)}.")
+    return "csv"
+
+
+def wrote(path: Path, count: int, noun: str) -> Outcome:
     return Outcome(f"Wrote {count:,} {noun} to {path}.", {"output": str(path), noun: count})

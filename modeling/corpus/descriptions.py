@@ -6,7 +6,7 @@ from pathlib import Path
 
 from modeling.corpus.mentions import names, spelling
 from modeling.errors import InputError, at_line
-from modeling.tables import read_table
+from modeling.tables import is_workbook, read_table
 from modeling.textfiles import filled_lines, json_object
 
 _KEYS = ("id", "entity", "name")
@@ -41,8 +41,7 @@ def are_linked(
 
 
 def _rows(path: Path) -> Iterator[tuple[int, Mapping[str, object]]]:
-    _, first_line = next(filled_lines(path), (0, ""))
-    if not first_line.lstrip().startswith("{"):
+    if is_workbook(path) or not next(filled_lines(path), (0, ""))[1].lstrip().startswith("{"):
         yield from ((row.line, row.cells) for row in read_table(path, ["description"], _KEYS))
         return
     for number, line in filled_lines(path):

@@ -1,11 +1,11 @@
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
 from annotation.judging.answers import member_of, record_answers
 from annotation.judging.models import Study
-from annotation.judging.sheets import read_sheet
 from dsre_app.accounts import user_named
 from dsre_app.management.base import Outcome, WorkbenchCommand
-from dsre_app.management.sheets import add_sheet_arguments, sheet_outcome
+from dsre_app.management.sheets import add_sheet_arguments, import_sheet
 
 
 class Command(WorkbenchCommand):
@@ -17,5 +17,4 @@ class Command(WorkbenchCommand):
 
     def run(self, given: Namespace) -> Outcome:
         member = member_of(Study.named(given.study), user_named(given.annotator))
-        submissions = read_sheet(given.file, simulated=given.simulated)
-        return sheet_outcome(len(submissions), record_answers(member, submissions))
+        return import_sheet(given, partial(record_answers, member))

@@ -1,0 +1,152 @@
+"""Downloading a sheet and uploading it filled. `?for=` says whose, among those on offer."""
+
+import codecs
+from collections.abc import Sequence
+from dataclasses import dataclass
+from tempfile import TemporaryFile
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.models import User
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.text import slugify
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from annotation.judging.answers import disclosure, record_answers
+from annotation.judging.ledger import Applied, Submission
+from annotation.judging.models import Member, Study
+from annotation.judging.progress import studies_of
+from annotation.judging.resolution import decide, may_decide
+from annotation.judging.sheets import FORMATS, Sheet, labelling_config, store_sheet, write_sheet
+from annotation.judging.views.common import signed_in
+from modeling.errors import InputError
+from modeling.experiments import files
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A sheet that a user may take and bring back: an annotator's, or else the disputes."""
+
+    study: Study
+    user: User
+    member: Member | None = None
+
+    @property
+    def key(self) -> str:
+        return str(self.member.user_id) if self.member else "disputes"
+
+    @property
+    def is_own(self) -> bool:
+        return self.member is not None and self.member.user_id == self.user.pk
+
+    @property
+    def title(self) -> str:
+        if self.member is None:
+            return "Disputes"
+        return "Your items" if self.is_own else f"Items of {self.member.user}"
+
+    def sheet(self) -> Sheet:
+        if self.member is None:
+            return Sheet.of_disputes(self.study, self.user)
+        return Sheet.of_member(self.member)
+
+    def store(self, submissions: Sequence[Submission]) -> Applied:
+        if self.member is None:
+            return decide(self.study, self.user, submissions)
+        if self.is_own:
+            return record_answers(self.member, submissions)
+        with disclosure(self.study, self.user):  # “Stored already” tells what the other said.
+            return record_answers(self.member, submissions)
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField()
+    from_user = forms.CharField(required=False)
+    simulated = forms.BooleanField(required=False)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+def page(request: HttpRequest, study_id: int) -> HttpResponse:
+    offer, offers = _offers(request, study_id)
+    problems = []
+    if request.method == "POST":
+        try:
+            messages.success(request, _upload(request, offer))
+            return redirect(request.get_full_path())
+        except InputError as error:
+            problems = str(error).splitlines()
+    context = {
+        "study": offer.study,
+        "offer": offer,
+        "offers": offers,
+        # A count of disputes would lock the viewer's answers.
+        "remaining": offer.sheet().tasks.count() if offer.member else None,
+        "problems": problems,
+        "given": request.POST,
+    }
+    return render(request, "judging/sheets.html", context, status=409 if problems else 200)
+
+
+@require_safe
+@never_cache
+def download(request: HttpRequest, study_id: int) -> HttpResponseBase:
+    offer, _ = _offers(request, study_id)
+    extension = request.GET.get("format", "")
+    if extension not in FORMATS:
+        raise Http404
+    # Sent from disk once it is whole, so that disputes lock answers before a byte is seen.
+    file = TemporaryFile()  # noqa: SIM115 (the response closes it)
+    if FORMATS[extension].media_type.startswith("text/"):
+        file.write(codecs.BOM_UTF8)  # Without it, Excel does not read the file as UTF-8.
+    try:
+        write_sheet(file, offer.sheet(), extension)
+    except InputError as error:
+        file.close()
+        return HttpResponse(str(error), "text/plain; charset=utf-8", status=409)
+    file.seek(0)
+    whose = offer.member.user if offer.member else offer.key
+    name = f"{slugify(f'{offer.study} {whose}', allow_unicode=True)}.{extension}"
+    media_type = FORMATS[extension].media_type
+    return FileResponse(file, as_attachment=True, filename=name, content_type=media_type)
+
+
+@require_safe
+def label_studio_config(request: HttpRequest, study_id: int) -> HttpResponse:
+    """As plain text, to be copied."""
+    study = get_object_or_404(studies_of(signed_in(request)), pk=study_id)
+    return HttpResponse(labelling_config(study.guideline), "text/plain; charset=utf-8")
+
+
+def _offers(request: HttpRequest, study_id: int) -> tuple[Offer, list[Offer]]:
+    """The chosen one, and all. The user's own comes first."""
+    user = signed_in(request)
+    study = get_object_or_404(studies_of(user), pk=study_id)
+    members = study.members.filter(left_at=None).select_related("user").order_by("user__username")
+    offers = [Offer(study, user, each) for each in members if user.is_staff or each.user == user]
+    offers.sort(key=lambda offer: not offer.is_own)
+    if may_decide(study, user):
+        offers.append(Offer(study, user))
+    for offer in offers:
+        if request.GET.get("for", offer.key) == offer.key:
+            return offer, offers
+    raise Http404
+
+
+def _upload(request: HttpRequest, offer: Offer) -> str:
+    if not (offer.is_own or "for" in request.GET):
+        raise InputError("Choose whose sheet this is.")
+    form = UploadForm(request.POST, request.FILES)
+    if not form.is_valid():
+        raise InputError("\n".join(str(each) for field in form for each in field.errors))
+    given = form.cleaned_data
+    with files.new_folder("uploads") as folder:
+        path = files.local_path(files.save_upload(folder, given["file"]))
+        receipt = store_sheet(
+            path, offer.store, from_user=given["from_user"], simulated=given["simulated"]
+        )
+    files.discard(folder)
+    return f"{path.name}: {receipt}"
