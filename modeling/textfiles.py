@@ -55,3 +55,7 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return _SURROGATES.sub("\ufffd", _CONTROLS.sub(" ", text))
+
+
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.splitlines())).strip()

@@ -48,16 +48,16 @@ def enrol(study: Study, plan: Plan) -> None:
     )
 
 
-def new_tasks(study: Study, items: Iterable[Item], salt: str) -> dict[str, Task]:
+def new_tasks(study: Study, items: Iterable[Item], salt: str, end: float = 1) -> dict[str, Task]:
     """An unsaved task for each item's key, mixed in among the tasks that are still to come."""
     items = sorted(items, key=lambda item: item.key)
     item_ids = store_items(study.guideline, items)
-    to_come = study.tasks.filter(free_seats__gt=0, cohort__isnull=False)
+    to_come = study.tasks.filter(free_seats__gt=0, cohort__isnull=False, position__lt=end)
     start = to_come.aggregate(first=Min("position"))["first"] or 0.0
     study.members.filter(passed__gt=start).update(passed=start)
 
     def position(item: Item) -> float:
-        return start + (1 - start) * (text_hash(f"{study.seed} {salt} {item.key}") >> 24) / 2**40
+        return start + (end - start) * (text_hash(f"{study.seed} {salt} {item.key}") >> 24) / 2**40
 
     return {
         item.key: Task(pk=number, study=study, item_id=item_ids[item.key], position=position(item))

@@ -16,7 +16,7 @@ from annotation.judging import rows, target
 from annotation.judging.models import ANSWERS_PER_ITEM, Judgement, Seat, Study, Task
 from annotation.judging.models.items import DECISIVE
 from modeling.errors import InputError, refuse_any
-from modeling.textfiles import printable
+from modeling.textfiles import printable_lines
 
 MAX_NOTE_LENGTH = 5_000
 _TASKS_PER_BATCH = 2_000
@@ -47,7 +47,7 @@ class Submission:
 
     @property
     def plain_note(self) -> str:
-        return "\n".join(map(printable, self.note.splitlines())).strip()
+        return printable_lines(self.note)
 
 
 class Ledger:

@@ -52,6 +52,10 @@ def invite(study: Study) -> Invitation:
         return study.invitations.create(expires_at=timezone.now() + INVITATION_LASTS)
 
 
+def withdraw(invitation: Invitation) -> None:
+    Invitation.objects.filter(pk=invitation.pk).update(expires_at=timezone.now())
+
+
 def open_invitations() -> QuerySet[Invitation]:
     unused = Invitation.objects.filter(accepted_by=None, expires_at__gt=timezone.now())
     return unused.filter(study__closed_at=None).order_by("pk")

@@ -40,3 +40,11 @@ def save_upload(folder: str, upload: Upload) -> str:
 def discard(key: str) -> None:
     if key:
         shutil.rmtree(local_path(key), ignore_errors=True)
+
+
+@contextmanager
+def briefly_stored(upload: Upload) -> Iterator[Path]:
+    """The upload as a file under its own name, which messages about it use."""
+    with new_folder("uploads") as folder:
+        yield local_path(save_upload(folder, upload))
+    discard(folder)

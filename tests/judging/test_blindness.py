@@ -42,7 +42,7 @@ def test_no_page_names_a_run_or_shows_the_partners_answer_early(study, first, se
     task = answer(study, second, task_of(study, 0), "no", note="partner's-note")
     pages = reachable(client_of(first), study, task)
     assert {address for address in pages if "/studies/" in address} == {
-        reverse(name, args=[study.pk]) for name in ("desk", "inbox")
+        reverse(name, args=[study.pk]) for name in ("desk", "inbox", "own_answers")
     }
     assert not any(re.search("secret-system|partner&#x27;s-note", text) for text in pages.values())
 

@@ -37,9 +37,15 @@ def test_an_annotator_works_through_the_queue(study, first, client_of):
 def test_back_reopens_the_last_answer_and_history_keeps_both(study, first, client_of):
     client = client_of(first)
     task = client.get(reverse("desk", args=[study.pk])).context["seat"].task
-    assert submit(client, study, task.pk, "yes").context["previous"] == task.pk
-    assert "<strong>yes</strong>" in client.get(reverse("answer", args=[study.pk, task.pk])).text
-    assert "1 of 6 answered" in submit(client, study, task.pk, "no").text
+    second_task = submit(client, study, task.pk, "yes").context["seat"].task
+    submit(client, study, second_task.pk, "no")
+
+    def back(*start):
+        return client.get(reverse("back", args=[study.pk, *start]), follow=True).context["seat"]
+
+    assert [back().task, back(second_task.pk).task, back(task.pk).task] == [second_task, task, task]
+    assert back(second_task.pk).answer == "yes"
+    assert "2 of 6 answered" in submit(client, study, task.pk, "no").text
     assert history(task) == [("answer", "yes"), ("revision", "no")]
 
 

@@ -24,7 +24,7 @@ def test_the_inbox_locks_the_viewers_compared_answers(study, dispute, first, sec
     client_of(first).get(reverse("desk", args=[study.pk]))
     assert locked(study, first) == []
 
-    assert "second: no" in client_of(first).get(reverse("inbox", args=[study.pk])).text
+    assert "second: <strong>no" in client_of(first).get(reverse("inbox", args=[study.pk])).text
     assert (locked(study, first), locked(study, second)) == (["Person0", "Person1"], [])
     with pytest.raises(InputError, match="locked"):
         answer(study, first, agreed, "no")

@@ -41,7 +41,7 @@ class Member(models.Model):
 
     @property
     def to_answer(self) -> int:
-        return max(self.share - self.answered, 0)
+        return 0 if self.left_at else max(self.share - self.answered, 0)
 
     @property
     def seconds_left(self) -> float | None:
@@ -66,4 +66,4 @@ class Invitation(models.Model):
     accepted_by = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")
 
     def __str__(self) -> str:
-        return f"An invitation to the study {self.study}"
+        return f"Invitation {self.secret[:6]}…"

@@ -51,6 +51,12 @@ class Study(Named):
     class Meta:
         verbose_name_plural = "studies"
 
+    @property
+    def status(self) -> str:
+        if self.closed_at:
+            return "closed"
+        return "paused" if self.paused else "target met" if self.target_met_at else "open"
+
     @contextmanager
     def locked(self) -> Iterator[None]:
         """A transaction that keeps other writers out, and starts by refreshing this study.

@@ -6,37 +6,57 @@ from typing import Concatenate, ParamSpec, cast
 
 from django import forms
 from django.contrib.auth.models import User
-from django.http import HttpRequest, HttpResponse
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
 from annotation.judging.ledger import Submission
 from annotation.judging.models import Study, Verdict
 from annotation.judging.progress import studies_of
+from annotation.judging.rows import Row
 from modeling.errors import InputError
 
 Arguments = ParamSpec("Arguments")
+
+PAGE_SIZE = 50
 
 
 def signed_in(request: HttpRequest) -> User:
     return cast(User, request.user)  # The site's middleware lets nobody else through.
 
 
-def study_view(
-    view: Callable[Concatenate[HttpRequest, Study, Arguments], HttpResponse],
-) -> Callable[..., HttpResponse]:
-    """Loads the study if the user has a part in it, and answers a refusal with its message."""
-
+def showing_refusals(
+    view: Callable[Arguments, HttpResponseBase],
+) -> Callable[Arguments, HttpResponseBase]:
     @wraps(view)
-    def wrapped(
-        request: HttpRequest, study_id: int, *args: Arguments.args, **kwargs: Arguments.kwargs
-    ) -> HttpResponse:
-        study = get_object_or_404(studies_of(signed_in(request)), pk=study_id)
+    def wrapped(*args: Arguments.args, **kwargs: Arguments.kwargs) -> HttpResponseBase:
         try:
-            return view(request, study, *args, **kwargs)
+            return view(*args, **kwargs)
         except InputError as error:
             return HttpResponse(str(error), "text/plain; charset=utf-8", status=409)
 
     return wrapped
+
+
+def study_view(
+    view: Callable[Concatenate[HttpRequest, Study, Arguments], HttpResponseBase],
+) -> Callable[..., HttpResponseBase]:
+    """Loads the study if the user has a part in it, and answers a refusal with its message."""
+
+    @showing_refusals
+    @wraps(view)
+    def wrapped(
+        request: HttpRequest, study_id: int, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> HttpResponseBase:
+        study = get_object_or_404(studies_of(signed_in(request)), pk=study_id)
+        return view(request, study, *args, **kwargs)
+
+    return wrapped
+
+
+def page_of(request: HttpRequest, listed: QuerySet[Row]) -> Page[Row]:
+    return Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page"))
 
 
 class SubmissionForm(forms.Form):

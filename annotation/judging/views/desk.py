@@ -1,60 +1,108 @@
 """The desk. Nothing here may depend on a run or on another annotator's answer."""
 
-from typing import Any
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from uuid import uuid4
 
-from django.http import HttpRequest, HttpResponse
+from django.core.exceptions import ObjectDoesNotExist
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import replace_url
 
-from annotation.judging import queue
+from annotation.judging import queue, rows
 from annotation.judging.answers import record_answers
-from annotation.judging.models import Member, Seat, Study
-from annotation.judging.views.common import signed_in, study_view, submission_of
+from annotation.judging.models import Guideline, Member, Seat, Study, Verdict
+from annotation.judging.views.common import (
+    page_of,
+    showing_refusals,
+    signed_in,
+    study_view,
+    submission_of,
+)
+
+
+@require_safe
+@never_cache
+def desk(request: HttpRequest, study_id: int) -> HttpResponse:
+    with _seated(request, study_id) as member:
+        seat = queue.claim_next(member)
+    return _show(request, member, seat)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+@showing_refusals
+def answer(request: HttpRequest, study_id: int, task_id: int) -> HttpResponse:
+    """GET reopens the annotator's own answer. POST stores one and shows the next item."""
+    if request.method != "POST":
+        member = _member(request, study_id)
+        answers = queue.answers_of(member).select_related("task__item")
+        return _show(request, member, get_object_or_404(answers, task=task_id))
+    submission = submission_of(request, task_id)
+    with _seated(request, study_id) as member:
+        record_answers(member, [submission])
+        seat = queue.claim_next(member)
+    if not _from_htmx(request):
+        return redirect("desk", study_id)
+    response = _show(request, member, seat, saved=submission.verdict)
+    return replace_url(response, reverse("desk", args=[study_id]))
+
+
+@require_safe
+@never_cache
+def back(request: HttpRequest, study_id: int, task_id: int | None = None) -> HttpResponse:
+    """To the answer before the one on this task, or to the latest."""
+    answers = queue.answers_of(_member(request, study_id))
+    if task_id is not None:
+        answers = answers.filter(
+            claimed_at__lte=get_object_or_404(answers, task=task_id).claimed_at
+        )
+    earlier = answers.exclude(task=task_id).values_list("task", flat=True).first() or task_id
+    return redirect("answer", study_id, earlier) if earlier else redirect("desk", study_id)
 
 
 @require_safe
 @never_cache
 @study_view
-def desk(request: HttpRequest, study: Study) -> HttpResponse:
-    return _next_item(request, _member(request, study))
+def own_answers(request: HttpRequest, study: Study) -> HttpResponse:
+    answers = queue.answers_of(_member(request, study.pk)).prefetch_related("task__item")
+    if (shown := request.GET.get("answer")) in Verdict.values:
+        answers = answers.filter(answer=shown)
+    context = {"study": study, "page": page_of(request, answers), "verdicts": Verdict}
+    return render(request, "judging/answers.html", context)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@never_cache
-@study_view
-def answer(request: HttpRequest, study: Study, task_id: int) -> HttpResponse:
-    """GET reopens the annotator's own answer. POST stores one and shows the next item."""
-    member = _member(request, study)
-    if request.method != "POST":
-        answered = member.seats.exclude(answer="").select_related("task__item")
-        return _show(request, member, get_object_or_404(answered, task=task_id))
-    record_answers(member, [submission_of(request, task_id)])
-    if not _from_htmx(request):
-        return redirect("desk", study.pk)
-    return replace_url(_next_item(request, member), reverse("desk", args=[study.pk]))
+def _member(request: HttpRequest, study_id: int) -> Member:
+    return get_object_or_404(signed_in(request).memberships, study=study_id, left_at=None)
 
 
-def _member(request: HttpRequest, study: Study) -> Member:
-    member = get_object_or_404(study.members, user=request.user)
-    member.user = signed_in(request)  # Loaded already.
-    return member
+@contextmanager
+def _seated(request: HttpRequest, study_id: int) -> Iterator[Member]:
+    """One transaction, whose lock is also what loads the study and the member."""
+    member = Member(study=Study(pk=study_id), user=signed_in(request))
+    with ExitStack() as held:
+        try:
+            held.enter_context(member.locked())
+        except (ObjectDoesNotExist, OverflowError):
+            raise Http404 from None
+        if member.left_at:
+            raise Http404
+        yield member
 
 
-def _next_item(request: HttpRequest, member: Member) -> HttpResponse:
-    return _show(request, member, queue.claim_next(member))
-
-
-def _show(request: HttpRequest, member: Member, seat: Seat | None) -> HttpResponse:
-    context: dict[str, Any] = {
+def _show(request: HttpRequest, member: Member, seat: Seat | None, saved: str = "") -> HttpResponse:
+    [guideline] = _guideline(member.study.guideline_id)
+    context = {
         "study": member.study,
+        "guideline": guideline,
         "member": member,
         "seat": seat,
+        "saved": saved,
         "token": uuid4(),
-        "previous": queue.answers_of(member).values_list("task", flat=True).first(),
         "held_by_others": 0 if seat else queue.held_by_others(member),
     }
     template = "judging/desk_card.html" if _from_htmx(request) else "judging/desk.html"
@@ -63,3 +111,8 @@ def _show(request: HttpRequest, member: Member, seat: Seat | None) -> HttpRespon
 
 def _from_htmx(request: HttpRequest) -> bool:
     return bool(getattr(request, "htmx", False))
+
+
+@rows.prepared
+def _guideline(guideline: int) -> QuerySet[Guideline]:
+    return Guideline.objects.filter(pk=guideline)

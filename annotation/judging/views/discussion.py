@@ -3,7 +3,7 @@
 from uuid import uuid4
 
 from django.contrib import messages
-from django.core.paginator import Paginator
+from django.db.models import Prefetch, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -11,10 +11,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from annotation.judging import resolution
 from annotation.judging.answers import disclosure
-from annotation.judging.models import Study, Task
-from annotation.judging.views.common import signed_in, study_view, submission_of
+from annotation.judging.models import Judgement, Study, Task
+from annotation.judging.views.common import page_of, signed_in, study_view, submission_of
+from modeling.textfiles import printable
 
-PAGE_SIZE = 50
+_LONGEST_SEARCH = 200
 
 
 @require_safe
@@ -23,11 +24,15 @@ PAGE_SIZE = 50
 def inbox(request: HttpRequest, study: Study) -> HttpResponse:
     user = signed_in(request)
     state = Task.State.SETTLED if "settled" in request.GET else Task.State.DISPUTED
+    search = printable(request.GET.get("q", ""))[:_LONGEST_SEARCH].strip()
     with disclosure(study, user):
-        tasks = resolution.visible_to(study, user).filter(state=state)
-        listed = tasks.select_related("item").prefetch_related("seats__member__user")
-        page = Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page"))
-        return render(request, "judging/inbox.html", {"study": study, "page": page, "state": state})
+        tasks = _matching(resolution.visible_to(study, user).filter(state=state), search)
+        blind = Judgement.Kind.ANSWER, Judgement.Kind.REVISION
+        remarks = Judgement.objects.exclude(kind__in=blind).select_related("user").reverse()
+        shown = "item", "seats__member__user", Prefetch("history", remarks, to_attr="remarks")
+        page = page_of(request, tasks.prefetch_related(*shown))
+        context = {"study": study, "page": page, "state": state, "search": search}
+        return render(request, "judging/inbox.html", context)
 
 
 @require_safe
@@ -38,14 +43,18 @@ def thread(request: HttpRequest, study: Study, task_id: int) -> HttpResponse:
     with disclosure(study, user):
         task = get_object_or_404(resolution.visible_to(study, user), pk=task_id)
         seats = list(task.seats.select_related("member__user").order_by("member"))
+        disputes = resolution.disputes_for(study, user)
         context = {
             "study": study,
+            "guideline": study.guideline,
             "task": task,
             "seats": seats,
             "history": task.history.select_related("user"),
             "has_seat": any(seat.member.user == user for seat in seats),
             "may_decide": resolution.may_decide(study, user),
-            "next_dispute": _next_dispute(request, study, task_id),
+            "disputes": disputes.count(),
+            "previous_dispute": _first(disputes.filter(position__lt=task.position).reverse()),
+            "next_dispute": _first(disputes.filter(position__gt=task.position)),
             "token": uuid4(),
         }
         return render(request, "judging/thread.html", context)
@@ -68,13 +77,22 @@ def act(request: HttpRequest, study: Study, task_id: int, action: str) -> HttpRe
     if task.state == Task.State.OPEN:
         messages.success(request, f"Item {task_id} is now in the annotators' queue.")
         return redirect("inbox", study.pk)
-    if task.state == Task.State.DISPUTED or not submission.verdict:
+    if not submission.verdict:
         return redirect("thread", study.pk, task_id)
-    messages.success(request, f"Item {task_id} is settled as {task.verdict}.")
-    following = _next_dispute(request, study, task_id)
+    outcome = f"is settled as {task.verdict}" if task.verdict else "is still in dispute"
+    messages.success(request, f"Saved. Item {task_id} {outcome}.")
+    following = _first(resolution.disputes_for(study, user).filter(position__gt=task.position))
     return redirect("thread", study.pk, following) if following else redirect("inbox", study.pk)
 
 
-def _next_dispute(request: HttpRequest, study: Study, after: int) -> int | None:
-    disputes = resolution.disputes_for(study, signed_in(request)).filter(pk__gt=after)
-    return disputes.values_list("pk", flat=True).first()
+def _matching(tasks: QuerySet[Task], search: str) -> QuerySet[Task]:
+    if not search:
+        return tasks
+    found = Q(pk=int(search)) if search.isdecimal() else Q()
+    for field in "head", "tail", "relation":
+        found |= Q(**{f"item__{field}__icontains": search})
+    return tasks.filter(found)
+
+
+def _first(tasks: QuerySet[Task]) -> int | None:
+    return tasks.values_list("pk", flat=True).first()

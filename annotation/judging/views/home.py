@@ -9,6 +9,7 @@ from annotation.judging.views.common import signed_in
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    members = {member.study_id: member for member in user.memberships.select_related("study")}
+    memberships = user.memberships.filter(left_at=None).select_related("study")
+    members = {member.study_id: member for member in memberships}
     studies = [(study, members.get(study.pk)) for study in studies_of(user)]
     return render(request, "judging/home.html", {"studies": studies})

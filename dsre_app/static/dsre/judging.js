@@ -1,35 +1,42 @@
-// Keys, timing and failed submits, for the desk and the discussion pages.
+// Timing, failed submits and large bags, for the desk and the discussion pages.
 
 let shownAt = performance.now();
-document.addEventListener("htmx:afterSwap", () => (shownAt = performance.now()));
+let marked = document.querySelector("[name=support]:checked");
+
+document.addEventListener("htmx:afterSwap", () => {
+  shownAt = performance.now();
+  marked = document.querySelector("[name=support]:checked");
+});
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (detail.verb !== "post") return;
   detail.parameters.milliseconds = Math.round(performance.now() - shownAt);
 });
 
-document.addEventListener("keydown", (event) => {
-  if (event.target.matches("textarea")) {
-    if (event.key === "Escape") event.target.blur();
-    return;
-  }
-  // A key held down must not answer items that nobody has read.
-  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  const control = document.querySelector(`[data-key="${CSS.escape(event.key.toLowerCase())}"]`);
-  if (!control) return;
-  event.preventDefault();
-  control.matches("textarea") ? control.focus() : control.click();
-});
-
-document.addEventListener("htmx:afterRequest", ({ detail: { successful, xhr } }) => {
+document.addEventListener("htmx:afterRequest", ({ detail: { successful, xhr, requestConfig } }) => {
   const failure = document.querySelector("[data-failure]");
   if (successful || !failure) return;
-  if (xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) {
-    failure.textContent = `Not saved. ${xhr.responseText} `;
-  } else if (xhr.status === 403) {
-    failure.textContent = "Not saved: your sign-in has changed. ";
-  } else {
-    failure.textContent = "Not saved: the server could not be reached or failed. Try again. ";
-  }
+  let cause = "The server could not be reached or failed. Try again.";
+  if (xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) cause = xhr.responseText;
+  else if (xhr.status === 403) cause = "Your sign-in has changed.";
+  else if (xhr.status === 404) cause = "You no longer have a part in this study.";
+  failure.textContent = `${requestConfig.verb === "post" ? "Not saved. " : ""}${cause} `;
   failure.append(Object.assign(document.createElement("a"), { href: "", textContent: "Reload" }));
   failure.hidden = false;
+});
+
+// The mark is optional, so choosing the marked sentence again removes it.
+document.addEventListener("click", ({ target }) => {
+  if (target.name !== "support") return;
+  target.checked = target !== marked;
+  marked = target.checked ? target : null;
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (!target.matches("[data-filter]")) return;
+  const wanted = target.value.trim().toLowerCase();
+  const sentences = [...document.querySelectorAll(".bag li")];
+  for (const each of sentences) each.hidden = !each.textContent.toLowerCase().includes(wanted);
+  const shown = sentences.filter((each) => !each.hidden).length;
+  target.nextElementSibling.value = wanted && `${shown} of ${sentences.length} shown`;
 });

@@ -22,6 +22,8 @@ class ActionForm(forms.Form):
 
     title: str
     submit_label: str
+    introduction = ""
+    preview = ""  # The name of an address that is sent the form as it changes.
 
     def fieldsets(self) -> list[tuple[str | None, dict[str, Any]]]:
         return [(None, {"fields": list(self.fields)})]
@@ -87,7 +89,9 @@ class WorkbenchAdmin(admin.ModelAdmin[Model]):
         }
         return self.page(request, self.page_template, context | self.page_context(request, shown))
 
-    def form_view(self, request: HttpRequest, form_class: type[ActionForm]) -> HttpResponse:
+    def form_view(
+        self, request: HttpRequest, form_class: Callable[..., ActionForm]
+    ) -> HttpResponse:
         if request.method == "POST":
             form = form_class(request.POST, request.FILES)
         else:

@@ -6,6 +6,8 @@ from django.contrib import admin
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
 
 from modeling.experiments.admin.base import WorkbenchAdmin
 from modeling.experiments.admin.jobs import job_context
@@ -23,6 +25,7 @@ class RunAdmin(WorkbenchAdmin[Run]):
     list_display = ["name", "corpus", "system", "seed", "state", "auc", "created_at"]
     list_filter = ["corpus", "method"]
     search_fields = ["name"]
+    actions = ["open_study"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Run]:
         return super().get_queryset(request).select_related("corpus", "job")
@@ -36,6 +39,11 @@ class RunAdmin(WorkbenchAdmin[Run]):
     @admin.display(description="Held-out AUC")
     def auc(self, run: Run) -> str:
         return fraction(run.held_out["full"]["auc"] if run.finished else None)
+
+    @admin.action(description="Open a study of the selected runs")
+    def open_study(self, request: HttpRequest, runs: QuerySet[Run]) -> HttpResponse:
+        chosen = {"runs": list(runs.values_list("pk", flat=True))}
+        return redirect(reverse("admin:judging_study_add", query=chosen))
 
     def extra_views(self) -> dict[str, tuple[str, Callable[..., HttpResponse]]]:
         return {"import": ("import/", partial(self.form_view, form_class=ImportRunForm))}
