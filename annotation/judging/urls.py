@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from annotation.judging.views import desk, discussion, home, invitations
 
@@ -13,4 +13,5 @@ urlpatterns = [
     path("studies/<int:study_id>/inbox/", discussion.inbox, name="inbox"),
     path("studies/<int:study_id>/items/<int:task_id>/", discussion.thread, name="thread"),
     path("studies/<int:study_id>/items/<int:task_id>/<slug:action>/", discussion.act, name="act"),
+    path("studies/<int:study_id>/sheets/", include("annotation.judging.sheet_urls")),
 ]
