@@ -1,9 +1,10 @@
 import csv
 
+import openpyxl
 import pytest
 from django.core.management import CommandError
 
-from annotation.judging.models import Judgement, Seat
+from annotation.judging.models import Judgement, Seat, Study
 from annotation.judging.studies import close_study
 from tests.acts import answer, both_answer, queue_of, task_of
 
@@ -100,6 +101,7 @@ def test_a_sheet_leaves_the_note_typed_at_the_desk(study, load, first):
         ("seven,yes", "the item “seven”"),
         ("999999999999,yes", "has no item"),
         ("{a},no", "another verdict"),
+        ("1.64E+07,yes", "a spreadsheet has rounded the item"),
     ],
 )
 def test_one_bad_row_stores_nothing(study, load, last_row, message):
@@ -120,3 +122,106 @@ def test_resolutions(study, load, researcher):
     assert [resolve("no")["stored"], resolve("no")["stored"]] == [1, 0]
     with pytest.raises(CommandError, match="is settled as “no”"):
         resolve("yes")
+
+
+def test_an_annotators_sheet_ends_where_the_queue_does(study, export):
+    queue = study.tasks.order_by("position")
+    Study.objects.update(horizon=queue[4].position)
+    assert [int(row["item"]) for row in export("--annotator", "first")] == queue_of(study)[:4]
+
+
+@pytest.mark.parametrize("extension", ["csv", "json"])
+def test_a_check_item_goes_out_like_any_other(study, command, tmp_path, extension):
+    def exported():
+        command("export_items", "study", "--annotator", "first", "--output", path)
+        return path.read_bytes()
+
+    path = tmp_path / f"items.{extension}"
+    ordinary = exported()
+    study.tasks.filter(pk=task_of(study, 0).pk).update(expected="yes")
+    assert exported() == ordinary
+
+
+def test_a_sheet_that_names_two_annotators_is_not_one_persons(study, load):
+    a, b = task_of(study, 0).pk, task_of(study, 1).pk
+    text = f"item,verdict,annotator\n{a},yes,Ann\n{b},no,Bo"
+    with pytest.raises(CommandError, match=r"several users: Ann \(1\), Bo \(1\)"):
+        load(text)
+    load(text, who=("--annotator", "first", "--from-user", "bo"))
+    assert Seat.objects.get().task_id == b
+
+
+def test_awkward_text_goes_out_as_text_and_the_sheet_comes_back(study, command, tmp_path):
+    texts = ['=HYPERLINK("x"), 北 "and"', "😀; a\tb"]
+    item = task_of(study, 0).item
+    item.head, item.sentences = "@SUM(1)", [{"text": t, "head": [0, 1], "tail": [3, 4]} for t in texts]
+    item.save()
+    for path, delimiter in (tmp_path / "items.csv", ","), (tmp_path / "items.tsv", "\t"):
+        command("export_items", "study", "--output", path)
+        with path.open(encoding="utf-8", newline="") as file:
+            header, *rows = csv.reader(file, delimiter=delimiter)
+        [row] = [row for row in rows if row[1] == "id:Person0"]
+        assert (row[3], row[6]) == ("'@SUM(1)", "'" + "\n".join(texts))
+        with path.open("w", encoding="utf-8", newline="") as file:
+            filled = [[*header, "note"], [*row[:-1], "y", 'a, "b"\0北']]
+            csv.writer(file, delimiter=delimiter).writerows(filled)
+        command("import_judgements", "study", path, "--annotator", "first")
+    assert list(Judgement.objects.values_list("verdict", "note")) == [("yes", 'a, "b" 北')]
+
+
+@pytest.fixture
+def workbook(command, tmp_path):
+    def exported(*options):
+        command("export_items", "study", "--output", tmp_path / "items.xlsx", *options)
+        return openpyxl.load_workbook(tmp_path / "items.xlsx", rich_text=True)
+
+    return exported
+
+
+def test_a_workbook_is_ready_to_fill_in_and_comes_back(study, workbook, command, tmp_path):
+    book = workbook()
+    header, *rows = book["Items"].values
+    assert header[:6] == ("item", "claim", "sentences", "verdict", "note", "definition")
+    assert [row[0] for row in rows] == queue_of(study)
+    [(_, claim, sentences, *_)] = [row for row in rows if row[0] == task_of(study, 2).pk]
+    assert claim == "Person2 has the relation “born in” to Town2."
+    assert [run.text for run in sentences if getattr(run, "font", None) and run.font.b] == [
+        *("Person2", "Town2", "Person2", "Town2")
+    ]
+    [choices] = book["Items"].data_validations.dataValidation
+    assert (str(choices.sqref), choices.formula1) == ("D2:D7", '"yes,no,unsure"')
+    assert (study.guideline.text.splitlines()[0],) in book["Guideline"].values
+
+    for line, verdict in enumerate(["Yes", True, 0, "?"], 2):
+        book["Items"].cell(line, 4, verdict)
+    book.save(tmp_path / "items.xlsx")
+    with pytest.raises(CommandError, match="not stored"):
+        workbook()
+    command("import_judgements", "study", tmp_path / "items.xlsx", "--annotator", "first")
+    answers = Seat.objects.order_by("task__position").values_list("answer", flat=True)
+    assert list(answers) == ["yes", "yes", "no", "unsure"]
+    assert workbook("--annotator", "first")["Items"].max_row == 3
+
+
+def test_a_large_bag_arrives_whole_and_any_of_its_rows_answers(study, workbook, command, tmp_path):
+    task = task_of(study, 0)
+    texts = [f"=😀 <r>{n} & " + "word " * 30 + "end" for n in range(499)] + ["😀" * 20_000]
+    task.item.sentences = [{"text": text, "head": [0, 6], "tail": [1, 2]} for text in texts]
+    task.item.save()
+    book = workbook()
+    cells = [row[2] for row in book["Items"].iter_rows(min_row=2) if row[0].value in (task.pk, None)]
+    assert {cell.data_type for cell in cells} == {"s"}
+    *short, start, end = (str(cell.value) for cell in cells)
+    assert [*"\n".join(short).split("\n"), start + end] == texts
+
+    cells[0].offset(0, 2).value, cells[9].offset(0, 1).value = "See below.", "yes"
+    book.save(tmp_path / "items.xlsx")
+    command("import_judgements", "study", tmp_path / "items.xlsx", "--annotator", "first")
+    assert Seat.objects.values_list("task", "answer", "note").get() == (task.pk, "yes", "See below.")
+
+
+def test_only_a_workbook_of_disputes_shows_answers(study, workbook, researcher, second):
+    task = answer(study, second, both_answer(study, 0, "yes"), "no", note="Only a visit.")
+    assert "Only a visit" not in str(list(workbook()["Items"].values))
+    _, row = workbook("--disputed-for", "researcher")["Items"].values
+    assert (row[0], row[3]) == (task.pk, "first: yes.\nsecond: no. Only a visit.")
