@@ -38,7 +38,9 @@ def flat(tasks):
             yield {"item": item, "id": 1, "annotator": "{}", "annotation_id": None}
         for each in annotations:
             if not each["was_cancelled"]:
-                values = {r["from_name"]: next(iter(r["value"].values()))[0] for r in each["result"]}
+                values = {
+                    r["from_name"]: next(iter(r["value"].values()))[0] for r in each["result"]
+                }
                 who = {"annotator": each["completed_by"], "annotation_id": each["id"]}
                 times = {name: each[name] for name in ("updated_at", "lead_time")}
                 yield {"item": item, "id": 1, **values, **who, **times}
@@ -82,11 +84,12 @@ def test_tasks_are_blind_in_order_and_exactly_marked(study, command, tmp_path):
     command("export_items", "study", "--output", tmp_path / "tasks.json")
     tasks = json.loads((tmp_path / "tasks.json").read_bytes())
     assert [each["data"]["item"] for each in tasks] == queue_of(study)
-    [data] = [each.pop("data") for each in tasks if each["data"]["item"] == task.pk]
-    assert {} in tasks
+    [data] = [each["data"] for each in tasks if each["data"]["item"] == task.pk]
+    assert all(set(each) == {"data"} for each in tasks)
     assert set(data) == {"item", "head", "tail", "relation", "definition", "claim", "sentences"}
     for name, marked in ("claim", ["<鲁迅>", "Town0"]), ("sentences", ["<鲁迅>", "绍兴"]):
-        assert [mark.text for mark in ElementTree.fromstring(data[name]).iter("mark")] == marked
+        marks = ElementTree.fromstring(data[name]).iter("mark")
+        assert ["".join(mark.itertext()) for mark in marks] == marked
 
 
 def test_the_config_has_keys_and_keeps_the_guideline_as_text(study, command):

@@ -154,7 +154,10 @@ def test_a_sheet_that_names_two_annotators_is_not_one_persons(study, load):
 def test_awkward_text_goes_out_as_text_and_the_sheet_comes_back(study, command, tmp_path):
     texts = ['=HYPERLINK("x"), 北 "and"', "😀; a\tb"]
     item = task_of(study, 0).item
-    item.head, item.sentences = "@SUM(1)", [{"text": t, "head": [0, 1], "tail": [3, 4]} for t in texts]
+    item.head, item.sentences = (
+        "@SUM(1)",
+        [{"text": t, "head": [0, 1], "tail": [3, 4]} for t in texts],
+    )
     item.save()
     for path, delimiter in (tmp_path / "items.csv", ","), (tmp_path / "items.tsv", "\t"):
         command("export_items", "study", "--output", path)
@@ -184,7 +187,7 @@ def test_a_workbook_is_ready_to_fill_in_and_comes_back(study, workbook, command,
     assert header[:6] == ("item", "claim", "sentences", "verdict", "note", "definition")
     assert [row[0] for row in rows] == queue_of(study)
     [(_, claim, sentences, *_)] = [row for row in rows if row[0] == task_of(study, 2).pk]
-    assert claim == "Person2 has the relation “born in” to Town2."
+    assert claim == "Person2 was born in Town2."
     assert [run.text for run in sentences if getattr(run, "font", None) and run.font.b] == [
         *("Person2", "Town2", "Person2", "Town2")
     ]
@@ -209,7 +212,9 @@ def test_a_large_bag_arrives_whole_and_any_of_its_rows_answers(study, workbook, 
     task.item.sentences = [{"text": text, "head": [0, 6], "tail": [1, 2]} for text in texts]
     task.item.save()
     book = workbook()
-    cells = [row[2] for row in book["Items"].iter_rows(min_row=2) if row[0].value in (task.pk, None)]
+    cells = [
+        row[2] for row in book["Items"].iter_rows(min_row=2) if row[0].value in (task.pk, None)
+    ]
     assert {cell.data_type for cell in cells} == {"s"}
     *short, start, end = (str(cell.value) for cell in cells)
     assert [*"\n".join(short).split("\n"), start + end] == texts
@@ -217,7 +222,11 @@ def test_a_large_bag_arrives_whole_and_any_of_its_rows_answers(study, workbook, 
     cells[0].offset(0, 2).value, cells[9].offset(0, 1).value = "See below.", "yes"
     book.save(tmp_path / "items.xlsx")
     command("import_judgements", "study", tmp_path / "items.xlsx", "--annotator", "first")
-    assert Seat.objects.values_list("task", "answer", "note").get() == (task.pk, "yes", "See below.")
+    assert Seat.objects.values_list("task", "answer", "note").get() == (
+        task.pk,
+        "yes",
+        "See below.",
+    )
 
 
 def test_only_a_workbook_of_disputes_shows_answers(study, workbook, researcher, second):

@@ -16,7 +16,9 @@ def download(client, study, whose, extension="csv"):
 
 def upload(client, study, whose, text):
     address = reverse("sheets", args=[study.pk]) + (f"?for={whose}" if whose else "")
-    return client.post(address, {"file": SimpleUploadedFile("mine.csv", text.encode())}, follow=True)
+    return client.post(
+        address, {"file": SimpleUploadedFile("mine.csv", text.encode())}, follow=True
+    )
 
 
 def test_who_may_take_and_bring_which_sheet(

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from html import escape
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -11,7 +10,7 @@ from django.template.loader import render_to_string
 
 from annotation.judging.models import Guideline, Verdict
 from annotation.judging.sheets.contents import QUESTION, Sheet
-from annotation.judging.wordings import claim_parts, wording_of
+from annotation.judging.templatetags.judging import claim, definition
 from modeling.errors import InputError, at_line
 from modeling.experiments.templatetags.display import highlighted
 from modeling.tables import first_bytes
@@ -19,11 +18,11 @@ from modeling.textfiles import printable
 
 # Its CSV and JSON-MIN exports have one record for each annotation, with these names.
 COLUMNS = ("annotator", "annotation_id", "updated_at", "lead_time")
-_FIELDS = ("item", "verdict", "note", *COLUMNS)
+_FIELDS = ("item", "verdict", *COLUMNS)
 _KEYS_READ = {
     *_FIELDS,
     *("id", "data", "annotations", "was_cancelled", "skipped", "completed_by", "email"),
-    *("result", "from_name", "value", "choices", "text"),
+    *("note", "result", "from_name", "value", "choices", "text"),
 }
 _JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*[]{]|\{\s*")')
 
@@ -39,18 +38,14 @@ def write_tasks(file: BinaryIO, sheet: Sheet) -> None:
     guideline = sheet.study.guideline
     file.write(b"[")
     for place, (number, item) in enumerate(sheet.items()):
-        claim = "".join(
-            f'<mark class="{role}">{escape(text)}</mark>' if role else escape(text)
-            for text, role in claim_parts(guideline, item)
-        )
         sentences = "".join(f'<li dir="auto">{highlighted(each)}</li>' for each in item.sentences)
         data = {
             "item": number,
             "head": item.head,
             "tail": item.tail,
             "relation": item.relation,
-            "definition": wording_of(guideline, item.relation)["definition"],
-            "claim": f"<p>{claim}</p>",
+            "definition": definition(guideline, item),
+            "claim": f"<p>{claim(guideline, item)}</p>",
             "sentences": f"<ol>{sentences}</ol>",
         }
         file.write(b",\n" if place else b"\n")
@@ -73,7 +68,8 @@ def read_export(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
             cause = "this is not how Label Studio exports a task with an “item”."
             raise InputError(f"{path.name}, entry {place}: {cause}") from error
         for record in records:
-            yield origin, {name: _cell(record.get(name)) for name in _FIELDS}
+            cells = {name: printable(_cell(record.get(name))) for name in _FIELDS}
+            yield printable(origin), cells | {"note": _cell(record.get("note"))}
 
 
 def _load(path: Path) -> Any:

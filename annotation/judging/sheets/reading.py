@@ -14,7 +14,6 @@ from annotation.judging.sheets import label_studio
 from modeling.errors import InputError, at_line, refuse_any
 from modeling.numbers import parse_serial_number
 from modeling.tables import read_table
-from modeling.textfiles import printable
 
 MAX_SHEET_BYTES = 500 * 10**6
 
@@ -78,7 +77,7 @@ def _of_one_user(path: Path, records: list[_Record], chosen: str) -> list[_Recor
     if users and not any(cells["verdict"] for _, cells in records):
         cause = "has annotations, but no choice named “verdict”. Use DSRE's labelling config."
         raise InputError(f"{path.name} {cause}")
-    listed = ", ".join(f"{printable(user)} ({count:,})" for user, count in sorted(users.items()))
+    listed = ", ".join(f"{user} ({count:,})" for user, count in sorted(users.items()))
     if not chosen:
         if len(users) > 1:
             raise InputError(

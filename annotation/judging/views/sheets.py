@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from tempfile import TemporaryFile
 
@@ -9,8 +10,7 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
-from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.text import slugify
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
@@ -18,10 +18,9 @@ from django.views.decorators.http import require_http_methods, require_safe
 from annotation.judging.answers import disclosure, record_answers
 from annotation.judging.ledger import Applied, Submission
 from annotation.judging.models import Member, Study
-from annotation.judging.progress import studies_of
 from annotation.judging.resolution import decide, may_decide
 from annotation.judging.sheets import FORMATS, Sheet, labelling_config, store_sheet, write_sheet
-from annotation.judging.views.common import signed_in
+from annotation.judging.views.common import signed_in, study_view
 from modeling.errors import InputError
 from modeling.experiments import files
 
@@ -70,8 +69,9 @@ class UploadForm(forms.Form):
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
-def page(request: HttpRequest, study_id: int) -> HttpResponse:
-    offer, offers = _offers(request, study_id)
+@study_view
+def page(request: HttpRequest, study: Study) -> HttpResponse:
+    offer, offers = _offers(request, study)
     problems = []
     if request.method == "POST":
         try:
@@ -80,7 +80,7 @@ def page(request: HttpRequest, study_id: int) -> HttpResponse:
         except InputError as error:
             problems = str(error).splitlines()
     context = {
-        "study": offer.study,
+        "study": study,
         "offer": offer,
         "offers": offers,
         # A count of disputes would lock the viewer's answers.
@@ -93,38 +93,36 @@ def page(request: HttpRequest, study_id: int) -> HttpResponse:
 
 @require_safe
 @never_cache
-def download(request: HttpRequest, study_id: int) -> HttpResponseBase:
-    offer, _ = _offers(request, study_id)
+@study_view
+def download(request: HttpRequest, study: Study) -> FileResponse:
+    offer, _ = _offers(request, study)
     extension = request.GET.get("format", "")
     if extension not in FORMATS:
         raise Http404
-    # Sent from disk once it is whole, so that disputes lock answers before a byte is seen.
-    file = TemporaryFile()  # noqa: SIM115 (the response closes it)
-    if FORMATS[extension].media_type.startswith("text/"):
-        file.write(codecs.BOM_UTF8)  # Without it, Excel does not read the file as UTF-8.
-    try:
-        write_sheet(file, offer.sheet(), extension)
-    except InputError as error:
-        file.close()
-        return HttpResponse(str(error), "text/plain; charset=utf-8", status=409)
-    file.seek(0)
-    whose = offer.member.user if offer.member else offer.key
-    name = f"{slugify(f'{offer.study} {whose}', allow_unicode=True)}.{extension}"
     media_type = FORMATS[extension].media_type
+    whose = offer.member.user if offer.member else offer.key
+    name = f"{slugify(f'{study} {whose}', allow_unicode=True)}.{extension}"
+    # Sent from disk once it is whole, so that disputes lock answers before a byte is seen.
+    with ExitStack() as on_failure:
+        file = on_failure.enter_context(TemporaryFile())
+        if media_type.startswith("text/"):
+            file.write(codecs.BOM_UTF8)  # Without it, Excel does not read the file as UTF-8.
+        write_sheet(file, offer.sheet(), extension)
+        on_failure.pop_all()
+    file.seek(0)
     return FileResponse(file, as_attachment=True, filename=name, content_type=media_type)
 
 
 @require_safe
-def label_studio_config(request: HttpRequest, study_id: int) -> HttpResponse:
+@study_view
+def label_studio_config(request: HttpRequest, study: Study) -> HttpResponse:
     """As plain text, to be copied."""
-    study = get_object_or_404(studies_of(signed_in(request)), pk=study_id)
     return HttpResponse(labelling_config(study.guideline), "text/plain; charset=utf-8")
 
 
-def _offers(request: HttpRequest, study_id: int) -> tuple[Offer, list[Offer]]:
+def _offers(request: HttpRequest, study: Study) -> tuple[Offer, list[Offer]]:
     """The chosen one, and all. The user's own comes first."""
     user = signed_in(request)
-    study = get_object_or_404(studies_of(user), pk=study_id)
     members = study.members.filter(left_at=None).select_related("user").order_by("user__username")
     offers = [Offer(study, user, each) for each in members if user.is_staff or each.user == user]
     offers.sort(key=lambda offer: not offer.is_own)
