@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
-from annotation.judging.lists import Judged, strata_in
+from annotation.judging.lists import Judged
 from annotation.judging.models import Study
 from annotation.stats.proportions import Tally
-from annotation.stats.sampling import Stratum
+from annotation.stats.sampling import Stratum, strata_of, whole_of
 from annotation.stats.significance import LEVEL, holm, p_value
 
 Row = dict[str, Any]
@@ -29,7 +29,7 @@ def comparisons_of(study: Study, tops: Mapping[str, Sequence[Judged]]) -> list[R
 
 def _compare(first: _Top, second: _Top) -> Row:
     only_first, only_second = _only(first, second), _only(second, first)
-    one, other = _whole(only_first), _whole(only_second)
+    one, other = whole_of(only_first), whole_of(only_second)
     difference = p = note = None
     if not first or not second:
         note = "A run has no predictions."
@@ -57,8 +57,4 @@ def _compare(first: _Top, second: _Top) -> Row:
 
 
 def _only(top: _Top, other: _Top) -> list[Stratum]:
-    return strata_in([each for task, each in top.items() if task not in other])
-
-
-def _whole(strata: Sequence[Stratum]) -> Tally:
-    return sum((each.whole for each in strata), Tally())
+    return strata_of([each for task, each in top.items() if task not in other])

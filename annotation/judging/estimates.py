@@ -2,22 +2,37 @@
 
 from collections.abc import Sequence
 
-from annotation.judging.lists import Judged, strata_in
+from annotation.judging.lists import Judged
 from annotation.judging.models import Study
-from annotation.stats.sampling import Estimate, estimate
+from annotation.stats.sampling import Estimate, estimate, strata_of
+from annotation.stats.stopping import LOOK_CONFIDENCE, LOOKS, sequential_estimate
 
 __all__ = ["Estimate", "estimate_of", "method_of"]
+
+_UNSETTLED = (
+    "unsettled items in the sample count as wrong for the lower end and right for the upper"
+)
 
 
 def estimate_of(study: Study, judged: Sequence[Judged]) -> Estimate | None:
     """With its 95% interval. None until a sampled item is settled, and exact once all items are."""
-    return estimate(strata_in(judged))
+    return sequential_estimate(judged) if study.target else estimate(strata_of(judged))
 
 
 def method_of(study: Study) -> str:
     """For a report's methods paragraph."""
+    later = study.tasks.filter(cohort__gt=0).exists()
+    strata = ["knowledge-base status"] * bool(study.target) + ["when items joined"] * later
+    melded = f", melded over strata by {' and by '.join(strata)}" if strata else ""
+    sampling = (
+        "Items were judged in random order, and a list that is not wholly settled is estimated "
+        f"from the judged prefix with an exact hypergeometric interval{melded}; {_UNSETTLED}."
+    )
+    if not study.target:
+        return sampling
     return (
-        "Items were judged in random order, and where some remain unjudged, precision is "
-        "estimated from the judged prefix with an exact hypergeometric 95% interval, in which "
-        "unsettled items count as wrong for the lower end and as right for the upper."
+        f"{sampling} Judging was to stop once every run's P@{study.top} was known to "
+        f"±{study.target * 100:g} points, checked at planned looks ({LOOKS} up to the worst-case "
+        f"sample size), with intervals at the {LOOK_CONFIDENCE:.0%} level so as to keep 95% "
+        "coverage under stopping."
     )

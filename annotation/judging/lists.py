@@ -1,15 +1,12 @@
 """A study's frozen lists, with their verdicts as they stand. Annotators never see them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from operator import attrgetter
 from typing import NamedTuple
 
 from annotation.judging.models import Entry, Study, Task, Verdict
-from annotation.stats.sampling import Stratum, prefix_length, strata_of
+from annotation.stats.sampling import prefix_length
 
 _RIGHT: dict[str, bool] = {Verdict.YES: True, Verdict.NO: False}
-_standing = attrgetter("cohort", "sampled", "right")
 
 
 class Judged(NamedTuple):
@@ -28,11 +25,16 @@ class Judged(NamedTuple):
 Lists = dict[tuple[str, int | None], list[Judged]]
 
 
-def judged_lists(study: Study) -> Lists:
-    """The entries of each role and run, best first where they are ranked."""
+def judged_lists(study: Study, look: float | None = None) -> Lists:
+    """The entries of each role and run, best first where they are ranked.
+
+    The sample ends at the position `look`, which by default is the one that met the target, if any.
+    """
+    if look is None and study.target_met_at:
+        look = study.next_look
     columns = ("task", "task__simulated", "gold", "tied_with_next", "decision", "task__cohort")
     entries = Entry.objects.filter(task__study=study).order_by("rank")
-    sampled = _sampled_tasks(study)
+    sampled = _sampled_tasks(study, look)
     lists: Lists = defaultdict(list)
     for role, run, verdict, task, *rest in entries.values_list(
         "role", "run", "task__verdict", *columns
@@ -41,18 +43,14 @@ def judged_lists(study: Study) -> Lists:
     return lists
 
 
-def strata_in(judged: Iterable[Judged]) -> list[Stratum]:
-    return strata_of(map(_standing, judged))
-
-
-def _sampled_tasks(study: Study) -> set[int]:
+def _sampled_tasks(study: Study, look: float | None) -> set[int]:
     queue = study.tasks.filter(cohort__isnull=False).order_by("position")
     cohorts = defaultdict(list)
-    for task, cohort, state in queue.values_list("pk", "cohort", "state"):
-        cohorts[cohort].append((task, state))
-    unfinished = Task.State.OPEN
-    return {
-        task
-        for tasks in cohorts.values()
-        for task, _ in tasks[: prefix_length([state != unfinished for _, state in tasks])]
-    }
+    is_open = Task.State.OPEN.value
+    for cohort, task, position, state in queue.values_list("cohort", "pk", "position", "state"):
+        cohorts[cohort].append((task, position, state != is_open))
+    sampled: set[int] = set()
+    for rows in cohorts.values():
+        tasks, positions, finished = zip(*rows, strict=True)
+        sampled.update(tasks[: prefix_length(positions, finished, look)])
+    return sampled

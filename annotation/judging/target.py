@@ -1,32 +1,97 @@
 """Ending a study early, once its runs' precision is known well enough."""
 
-from collections.abc import Iterable
-from statistics import NormalDist
+from collections.abc import Iterable, Sequence
 
-from django.db.models import Count
+from django.db.models import Count, Min, Q, QuerySet
 from django.utils import timezone
 
-from annotation.judging.models import Entry, Study, Task
+from annotation.judging import rows
+from annotation.judging.lists import judged_lists
+from annotation.judging.members import reshare
+from annotation.judging.models import Entry, Seat, Study, Task
+from annotation.stats import stopping
+from annotation.stats.stopping import Course, Rule
+
+_OPEN, _SETTLED = Q(state=Task.State.OPEN), Q(state=Task.State.SETTLED)
 
 
-def planned_share(list_sizes: Iterable[int], target: float) -> float:
-    """The most of the queue that can be needed, for runs with so many unsettled items each."""
-    unlimited = (NormalDist().inv_cdf(0.975) / (2 * target)) ** 2 + 1 / target
-    return max(unlimited / (unlimited + size) for size in (*list_sizes, float("inf")))
+def planned_share(
+    list_sizes: Iterable[int], target: float, lengths: Sequence[int] | None = None
+) -> float:
+    """The share of the queue that the worst case needs, for runs with so many unsettled items.
+
+    Given the lists' whole `lengths`, it allows for what their settled items tell.
+    """
+    sizes = list(list_sizes)
+    return stopping.planned_share(zip(lengths or sizes, sizes, strict=True), target)
 
 
 def replan(study: Study) -> None:
     """Under the study's lock, after its target or its runs have changed."""
-    sampled = Entry.objects.filter(task__study=study, task__cohort__isnull=False)
-    sizes = dict(sampled.values_list("run").annotate(Count("pk"))).values()
-    study.horizon = planned_share(sizes, study.target) if study.target else 1
-    study.save(update_fields=["horizon"])
-    review(study)
+    if study.target:
+        _follow(study, _advanced(study, study.target, Course()))
+    else:
+        study.next_look, study.horizon, study.target_met_at = None, 1, None
+        study.save(update_fields=["next_look", "horizon", "target_met_at"])
 
 
 def review(study: Study) -> None:
-    """Under the study's lock, after any judgement."""
-    served = study.tasks.filter(position__lt=study.horizon, expected="")
-    met = study.target and not served.exclude(state=Task.State.SETTLED).exists()
-    study.target_met_at = (study.target_met_at or timezone.now()) if met else None
-    study.save(update_fields=["target_met_at"])
+    """Under the study's lock, after any judgement. Between looks it is one small query."""
+    if not study.target:
+        return
+    now = Course(study.next_look or 0, study.horizon, met=bool(study.target_met_at))
+    awaited = _last_unsettled if now.horizon <= now.look else _last_open
+    if not awaited(study.pk, now.look):
+        _follow(study, _advanced(study, study.target, now))
+    elif now.met:  # An item has been reopened.
+        _follow(study, now._replace(met=False))
+
+
+def _advanced(study: Study, target: float, now: Course) -> Course:
+    first = study.tasks.filter(expected="").aggregate(
+        finished=Min("position", filter=_OPEN, default=1.0),
+        settled=Min("position", filter=~_SETTLED, default=1.0),
+    )
+    return _rule(study, target).advance(
+        now, **first, lists_at=lambda look: judged_lists(study, look).values()
+    )
+
+
+def _rule(study: Study, target: float) -> Rule:
+    """It rests on the lists and the order alone, so it stays the same until the next replanning."""
+    runs = Entry.objects.filter(task__study=study).values("run")
+    counts = runs.annotate(length=Count("pk"), unknown=Count("task__cohort"))
+    later = study.tasks.filter(cohort__gt=0).values("cohort").annotate(start=Min("position"))
+    start = later.order_by("-cohort").values_list("start", flat=True).first()
+    share = stopping.planned_share(counts.values_list("length", "unknown"), target)
+    return Rule(target, share, start or 0.0)
+
+
+def _follow(study: Study, course: Course) -> None:
+    moved = course.horizon != study.horizon
+    newly_met = course.met and not study.target_met_at
+    study.next_look, study.horizon = course.look, course.horizon
+    study.target_met_at = (study.target_met_at or timezone.now()) if course.met else None
+    study.save(update_fields=["next_look", "horizon", "target_met_at"])
+    if moved:
+        reshare(study)
+    if newly_met or course.look == course.horizon < 1:
+        # The desk shows that the queue has stopped, and that depends on partners' answers.
+        seats = Seat.objects.filter(member__study=study, locked=False)
+        seats.exclude(task__state=Task.State.OPEN).update(locked=True)
+
+
+def _last_before(study: int, look: float, state: Q) -> QuerySet[Task]:
+    # From the look backwards, where such a task is usually the first that the index offers.
+    tasks = Task.objects.filter(state, study=study, position__lt=look, expected="")
+    return tasks.order_by("-position")[:1]
+
+
+@rows.prepared
+def _last_open(study: int, look: float) -> QuerySet[Task]:
+    return _last_before(study, look, _OPEN)
+
+
+@rows.prepared
+def _last_unsettled(study: int, look: float) -> QuerySet[Task]:
+    return _last_before(study, look, ~_SETTLED)

@@ -1,8 +1,9 @@
 """Estimating a list's share of right items from the start of a queue in random order."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from operator import attrgetter
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,9 +13,20 @@ from annotation.stats.proportions import Tally
 
 CONFIDENCE = 0.95
 _GAP = 20  # So many unfinished items in a row show that the annotators have come no further.
+_standing = attrgetter("cohort", "gold", "sampled", "right")
 
-# An item's cohort, whether it lies in the cohort's prefix, and whether it is right.
-Standing = tuple[int | None, bool, bool | None]
+
+class Standing(Protocol):
+    """What estimates need to know of an item of a list."""
+
+    @property
+    def right(self) -> bool | None: ...
+    @property
+    def cohort(self) -> int | None: ...  # Items without one are in no random order.
+    @property
+    def sampled(self) -> bool: ...
+    @property
+    def gold(self) -> bool: ...
 
 
 class Stratum(NamedTuple):
@@ -34,23 +46,36 @@ class Estimate(NamedTuple):
         return (self.high - self.low) / 2
 
 
-def prefix_length(finished: ArrayLike) -> int:
-    """How far a cohort has been judged, given which of its items have both answers, in order."""
+def prefix_length(positions: ArrayLike, finished: ArrayLike, look: float | None = None) -> int:
+    """How many of a cohort's items, in the queue's order, are its sample. Verdicts have no say.
+
+    Those before the look that is given, or else as far as items have both their answers.
+    """
+    if look is not None and not np.all(finished):
+        return int(np.searchsorted(positions, look))
     ends = np.concatenate([[0], np.flatnonzero(finished) + 1])
     gaps = np.flatnonzero(np.diff(ends) > _GAP)
     return int(ends[gaps[0] if len(gaps) else -1])
 
 
-def strata_of(items: Iterable[Standing]) -> list[Stratum]:
-    counts = Counter(items)
+def strata_of(items: Iterable[Standing], *, by_gold: bool = False) -> list[Stratum]:
+    """One for each cohort, or two: what the knowledge base has, and what it lacks."""
+    groups: dict[tuple[int | None, bool], Counter[tuple[bool, bool | None]]] = defaultdict(Counter)
+    for (cohort, gold, sampled, right), count in Counter(map(_standing, items)).items():
+        groups[cohort, by_gold and gold][sampled, right] += count
     strata = []
-    for cohort in dict.fromkeys(cohort for cohort, _, _ in counts):
-        inside = [counts[cohort, True, right] for right in (True, False, None)]
-        beyond = [counts[cohort, False, right] for right in (True, False, None)]
-        whole = Tally(*inside) + Tally(*beyond)
+    for (cohort, _), counts in groups.items():
+        inside, beyond = (
+            Tally(counts[sampled, True], counts[sampled, False], counts[sampled, None])
+            for sampled in (True, False)
+        )
         random = cohort is not None
-        strata.append(Stratum(whole, Tally(*inside) if random else whole, random))
+        strata.append(Stratum(inside + beyond, inside if random else inside + beyond, random))
     return strata
+
+
+def whole_of(strata: Iterable[Stratum]) -> Tally:
+    return sum((each.whole for each in strata), Tally())
 
 
 def estimate(strata: Sequence[Stratum], confidence: float = CONFIDENCE) -> Estimate | None:
@@ -59,7 +84,7 @@ def estimate(strata: Sequence[Stratum], confidence: float = CONFIDENCE) -> Estim
     A pending item of a sample is wrong for the lower end and right for the upper. Verdicts
     beyond a sample may have been picked for being easy, so they only set the hard bounds.
     """
-    whole = sum((each.whole for each in strata), Tally())
+    whole = whole_of(strata)
     sample = sum((each.sample for each in strata if each.random), Tally())
     if whole.share is not None:
         return Estimate(whole.share, whole.share, whole.share, sample.size)

@@ -2,24 +2,27 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import fisher_exact, hypergeom
+from scipy.stats import betabinom, fisher_exact, hypergeom
 from statsmodels.stats.multitest import multipletests
 
 from annotation.stats.proportions import Tally
 from annotation.stats.sampling import estimate, prefix_length, strata_of
 from annotation.stats.significance import holm, p_value
+from benchmarks.simulation import Item
+
+
+def item(right, cohort, sampled=False, gold=False):
+    return Item(right, cohort, sampled, gold)
 
 
 def cohort(right=0, wrong=0, pending=0, beyond=0, name=0):
     sample = [True] * right + [False] * wrong + [None] * pending
-    return [(name, True, each) for each in sample] + [(name, False, None)] * beyond
+    return [item(each, name, True) for each in sample] + [item(None, name)] * beyond
 
 
 counts = st.integers(0, 60)
-standings = st.lists(
-    st.tuples(st.sampled_from([None, 0, 1]), st.booleans(), st.sampled_from([True, False, None])),
-    max_size=60,
-)
+verdicts, cohorts = st.sampled_from([True, False, None]), st.sampled_from([None, 0, 1])
+standings = st.lists(st.builds(Item, verdicts, cohorts, st.booleans(), st.booleans()), max_size=60)
 
 
 @given(st.integers(1, 60), counts, st.integers(0, 5), st.integers(0, 2000))
@@ -33,27 +36,28 @@ def test_one_cohort_has_the_exact_hypergeometric_interval(right, wrong, pending,
     assert (found.low, found.high, found.sampled) == (low / size, high / size, drawn)
 
 
-@given(standings)
-def test_an_interval_holds_its_estimate_and_lies_within_the_hard_bounds(items):
-    whole, found = Tally.of(right for _, _, right in items), estimate(strata_of(items))
+@given(standings, st.booleans())
+def test_an_interval_holds_its_estimate_and_lies_within_the_hard_bounds(items, by_gold):
+    whole = Tally.of(each.right for each in items)
+    found = estimate(strata_of(items, by_gold=by_gold))
     if found:
         assert whole.bounds[0] <= found.low <= found.value <= found.high <= whole.bounds[1]
     else:
         assert whole.share is None
-        assert all(right is None for name, inside, right in items if inside and name is not None)
+        assert all(each.right is None for each in items if each.sampled and each.cohort is not None)
 
 
 def test_inherited_verdicts_are_known_and_say_nothing_of_the_rest():
     rest = cohort(right=10, wrong=10, beyond=80)
     alone = estimate(strata_of(rest))
-    found = estimate(strata_of(rest + [(None, False, True)] * 100))
+    found = estimate(strata_of(rest + [item(True, None)] * 100))
     assert found[:3] == pytest.approx([(1 + each) / 2 for each in alone[:3]])
     assert found.sampled == 20
 
 
 def test_verdicts_beyond_the_prefix_only_bound_the_interval():
     plain = estimate(strata_of(cohort(right=10, wrong=10, beyond=80)))
-    picked = estimate(strata_of(cohort(right=10, wrong=10, beyond=45) + [(0, False, True)] * 35))
+    picked = estimate(strata_of(cohort(right=10, wrong=10, beyond=45) + [item(True, 0)] * 35))
     assert plain.low < picked.low == 0.45
     assert (picked.value, picked.high) == (plain.value, plain.high)
 
@@ -68,7 +72,20 @@ def test_each_cohort_counts_by_its_size_and_not_by_its_sample():
     [("", 0), ("...", 0), ("xx.x..", 4), ("x" + "." * 19 + "x", 21), ("x" + "." * 20 + "xx", 1)],
 )
 def test_the_prefix_ends_before_the_first_long_gap(queue, length):
-    assert prefix_length([each == "x" for each in queue]) == length
+    assert prefix_length(range(len(queue)), [each == "x" for each in queue]) == length
+
+
+def test_a_look_ends_the_prefix_unless_the_cohort_is_finished():
+    positions = [0.1, 0.2, 0.3, 0.4]
+    assert prefix_length(positions, [True, True, True, False], look=0.25) == 2
+    assert prefix_length(positions, [True] * 4, look=0.25) == 4
+
+
+def test_melding_against_a_sum_of_scipys_beta_binomials():
+    strata = [(30, 10, 200), (4, 11, 90)]
+    items = [each for name, (r, w, b) in enumerate(strata) for each in cohort(r, w, 0, b, name)]
+    unseen = np.convolve(*(betabinom.pmf(range(b + 1), b, r, w + 1) for r, w, b in strata))
+    assert estimate(strata_of(items)).low == (34 + np.argmax(unseen.cumsum() > 0.025)) / len(items)
 
 
 @given(st.integers(1, 60), st.data())
@@ -86,6 +103,12 @@ def test_pending_items_give_the_largest_p_of_any_outcome():
 
     outcomes = [p((20 + a, 5 - a), (8 + b, 17 - b)) for a in range(4) for b in range(3)]
     assert p((20, 2, 3), (8, 15, 2)) == pytest.approx(max(outcomes))
+
+
+def test_a_cohort_that_is_judged_further_does_not_outweigh_the_others():
+    # Both are half right. Pooling the first's samples would give 100 of 110.
+    first = cohort(right=100, name=None) + cohort(wrong=10, beyond=90)
+    assert p_value(strata_of(first), strata_of(cohort(50, 50, beyond=100))) == 1
 
 
 def test_holm_against_statsmodels():
