@@ -1,38 +1,40 @@
 """Agreement between a study's own blind answers. Settling a dispute never changes it."""
 
 from collections import Counter
-from itertools import groupby
-from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
-from annotation.judging.models import Seat, Study, Task, Verdict
+from django.db.models import Count, FilteredRelation, Q
+
+from annotation.judging.models import Study, Task, Verdict
 from annotation.stats.agreement import cohens_kappa, krippendorffs_alpha, observed_agreement
 
 
-class _Answer(NamedTuple):
-    task: int
-    member: int
-    verdict: str
-    simulated: bool
-    informed: bool
-
-
 def agreement_of(study: Study) -> dict[str, Any]:
-    seats = (
-        Seat.objects.filter(task__study=study)
-        .exclude(task__state=Task.State.OPEN)
-        .order_by("task", "member")
-        .values_list("task", "member", "answer", "task__simulated", "informed")
+    groups = (
+        study.tasks.exclude(state=Task.State.OPEN)
+        .exclude(basis=Task.Basis.INHERITANCE)
+        .annotate(
+            one=FilteredRelation("seats", condition=Q(seats__number=1)),
+            two=FilteredRelation("seats", condition=Q(seats__number=2)),
+        )
+        .values_list(
+            *("one__member", "one__answer", "one__informed"),
+            *("two__member", "two__answer", "two__informed"),
+            "simulated",
+        )
+        .annotate(Count("pk"))
     )
     confusion: Counter[tuple[str, str]] = Counter()
     pairs_of_annotators, simulated, not_blind = set(), 0, 0
-    for _, (first, second) in groupby(map(_Answer._make, seats), key=attrgetter("task")):
-        if first.informed or second.informed:
-            not_blind += 1
+    for *seats, is_simulated, items in groups:
+        # Who sat down first varies, and kappa needs each annotator always on the same side.
+        members, (first, second), informed = zip(*sorted([seats[:3], seats[3:]]), strict=True)
+        if any(informed):
+            not_blind += items
             continue
-        confusion[first.verdict, second.verdict] += 1
-        pairs_of_annotators.add((first.member, second.member))
-        simulated += first.simulated
+        confusion[first, second] += items
+        pairs_of_annotators.add(members)
+        simulated += items * is_simulated
 
     fixed_pair = len(pairs_of_annotators) == 1
     alpha = krippendorffs_alpha(confusion)

@@ -36,7 +36,7 @@ class ReportFile:
 class RecordsFile:
     title: str
     media_type: str
-    write: Callable[[BinaryIO, Study, User], None]
+    write: Callable[[BinaryIO, Study, User], int]
 
     def response(self, study: Study, reader: User) -> HttpResponseBase:
         """Streamed by way of a temporary file, so that all is read before any of it is sent.

@@ -1,93 +1,133 @@
 """The rows of a report, from a study's frozen entries and their verdicts as they stand."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import count
 from typing import Any
 
+from annotation.judging.estimates import estimate_of
 from annotation.judging.lists import Judged
+from annotation.judging.models import Study
 from annotation.stats.proportions import Tally, recall_bounds, wilson_interval
 from modeling.predictions import Decision
 
 Row = dict[str, Any]
+Report = dict[str, Any]
+
+_MOST_BANDS = 6
 
 
-def precision_row(ranked: Sequence[Judged], n: int, *, automatic: bool) -> Row:
+def precision_row(study: Study, ranked: Sequence[Judged], n: int) -> Row:
     top = ranked[:n]
-    tally = _tally(top)
-    held_out = sum(each.gold for each in top) / len(top) if automatic and top else None
-    manual = tally.share
-    return {
-        **_list_facts(top, n),
-        "automatic": held_out,
-        "manual": manual,
-        "difference": None if manual is None or held_out is None else manual - held_out,
-        "settled": tally.settled,
-        "bounds": tally.bounds,
-        "wilson": None if manual is None else wilson_interval(tally.right, tally.size),
-        "estimate": None,
-        "low": None,
-        "high": None,
-        "simulated": _simulated(top),
-    }
+    return _list_facts(top, n) | _precision(study, top)
 
 
-def selector_row(selected: Sequence[Judged], whole_bags: Sequence[Judged], n: int) -> Row:
-    on_selected, on_bags = _tally(selected[:n]), _tally(whole_bags[:n])
+def rank_rows(study: Study, ranked: Sequence[Judged]) -> list[Row]:
+    """Precision within each band of ranks. All runs of a study have the same bands."""
+    widths = (step * 10**power for power in count(1) for step in (1, 2, 5))
+    width = next(width for width in widths if width * _MOST_BANDS >= study.top)
+    return [
+        {"first_rank": start + 1, "last_rank": min(start + width, study.top)}
+        | _precision(study, ranked[start : start + width])
+        for start in range(0, study.top, width)
+    ]
+
+
+def relation_rows(
+    study: Study, top: Sequence[Judged], relation_of: Callable[[int], str]
+) -> list[Row]:
+    groups = defaultdict(list)
+    for each in top:
+        groups[relation_of(each.task)].append(each)
+    return [{"relation": name} | _precision(study, groups[name]) for name in sorted(groups)]
+
+
+def selector_row(
+    study: Study, selected: Sequence[Judged], whole_bags: Sequence[Judged], n: int
+) -> Row:
+    on_selected = _named_share("accuracy", study, selected[:n])
     return {
         **_list_facts(selected[:n], n),
-        "accuracy": on_selected.share,
-        "accuracy_bounds": on_selected.bounds,
-        "settled": on_selected.settled,
-        "whole_bag": on_bags.share,
-        "whole_bag_bounds": on_bags.bounds,
-        "whole_bag_settled": on_bags.settled,
+        **on_selected,
+        "predictions": on_selected["accuracy_size"],
+        "settled": on_selected["accuracy_settled"],
+        **_named_share("whole_bag", study, whole_bags[:n]),
         "simulated": _simulated([*selected[:n], *whole_bags[:n]]),
     }
 
 
-def decisions_row(sample: Sequence[Judged]) -> Row:
+def decisions_row(study: Study, sample: Sequence[Judged]) -> Row:
     """An entry without a decision counts as selected: that is keeping every sentence."""
-    kept = _tally([each for each in sample if each.decision != Decision.UNLABELED])
-    dropped = _tally([each for each in sample if each.decision == Decision.UNLABELED])
-    fallbacks = _tally([each for each in sample if each.decision == Decision.FALLBACK])
-    correct = Tally(
-        kept.right + dropped.wrong, kept.wrong + dropped.right, kept.pending + dropped.pending
-    )
-    recall = recall_bounds(kept, dropped)
+    kept = [each for each in sample if each.decision != Decision.UNLABELED]
+    dropped = [each for each in sample if each.decision == Decision.UNLABELED]
+    fallbacks = [each for each in kept if each.decision == Decision.FALLBACK]
+    # Dropping a sentence is right when the sentence is wrong.
+    drops = [
+        each if each.right is None else each._replace(right=not each.right) for each in dropped
+    ]
+    whole, recall = _tally(sample), recall_bounds(_tally(kept), _tally(dropped))
     return {
         "sentences": len(sample),
-        "settled": correct.settled,
-        "selected": kept.size,
-        "precision": kept.share,
-        "precision_bounds": kept.bounds,
-        "recall": recall[0] if recall and not correct.pending else None,
+        "settled": whole.settled,
+        "selected": len(kept),
+        **_named_share("precision", study, kept),
+        "recall": recall[0] if recall and not whole.pending else None,
         "recall_bounds": recall,
-        "accuracy": correct.share,
-        "accuracy_bounds": correct.bounds,
-        "fallbacks": fallbacks.size,
-        "fallback_precision": fallbacks.share,
-        "fallback_precision_bounds": fallbacks.bounds,
+        **_named_share("accuracy", study, kept + drops),
+        "fallbacks": len(fallbacks),
+        **_named_share("fallback_precision", study, fallbacks),
         "simulated": _simulated(sample),
     }
 
 
-def distant_row(name: str, sample: Sequence[Judged]) -> Row:
-    tally = _tally(sample)
-    return {
-        name: tally.share,
-        f"{name}_bounds": tally.bounds,
-        f"{name}_sampled": tally.size,
-        f"{name}_settled": tally.settled,
+def distant_row(study: Study, name: str, sample: Sequence[Judged]) -> Row:
+    return _named_share(name, study, sample) | {
+        f"{name}_sampled": len(sample),
         f"{name}_simulated": _simulated(sample),
     }
 
 
+def _precision(study: Study, judged: Sequence[Judged]) -> Row:
+    manual, about = _share(study, judged)
+    automatic = None
+    if judged and study.scope == Study.Scope.ALL:
+        automatic = sum(each.gold for each in judged) / len(judged)
+    return {
+        "predictions": about.pop("size"),
+        "automatic": automatic,
+        "manual": manual,
+        "difference": None if manual is None or automatic is None else manual - automatic,
+        **about,
+        "simulated": _simulated(judged),
+    }
+
+
+def _named_share(name: str, study: Study, judged: Sequence[Judged]) -> Row:
+    share, about = _share(study, judged)
+    return {name: share} | {f"{name}_{key}": value for key, value in about.items()}
+
+
+def _share(study: Study, judged: Sequence[Judged]) -> tuple[float | None, Row]:
+    """The exact share of right items once all are settled, and what is known of it until then."""
+    tally, estimate = _tally(judged), estimate_of(study, judged)
+    return tally.share, {
+        "size": tally.size,
+        "settled": tally.settled,
+        "bounds": tally.bounds,
+        "wilson": None if tally.share is None else wilson_interval(tally.right, tally.size),
+        "estimate": estimate.value if estimate else None,
+        "low": estimate.low if estimate else None,
+        "high": estimate.high if estimate else None,
+    }
+
+
 def _list_facts(top: Sequence[Judged], n: int) -> Row:
-    return {"n": n, "predictions": len(top), "tie": len(top) == n and top[-1].tied_with_next}
+    return {"n": n, "tie": len(top) == n and top[-1].tied_with_next}
 
 
 def _tally(judged: Sequence[Judged]) -> Tally:
-    return Tally.of(each.right for each in judged)
+    return Tally.of([each.right for each in judged])
 
 
 def _simulated(judged: Sequence[Judged]) -> int:
-    return sum(each.simulated for each in judged)
+    return sum([each.simulated for each in judged])

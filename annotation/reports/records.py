@@ -6,8 +6,7 @@ Rows are read in batches and never held together, so memory does not grow with t
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from io import TextIOWrapper
-from itertools import groupby, islice
+from itertools import chain, count, groupby, islice
 from operator import itemgetter
 from typing import Any, BinaryIO
 
@@ -16,8 +15,8 @@ from django.db.models import Case, F, Q, TextField, When
 from django.db.models.functions import Cast
 
 from annotation.judging.models import Entry, Judgement, Seat, Study, Task, Verdict
-from annotation.reports.knowledge import known_facts
-from modeling.tables import write_table
+from annotation.reports.facts import known_facts
+from modeling.tables import write_delimited
 
 Record = dict[str, Any]
 
@@ -102,16 +101,21 @@ def verdicts_of(study: Study) -> Iterator[Record]:
             }
 
 
-def write_json_lines(file: BinaryIO, records: Iterable[Record]) -> None:
-    encode = json.JSONEncoder(check_circular=False).encode
-    file.writelines(f"{encode(record)}\n".encode() for record in records)
+def write_json_lines(file: BinaryIO, records: Iterable[Record]) -> int:
+    """Returns the number of records."""
+    encode, written = json.JSONEncoder(check_circular=False).encode, 0
+    for record in records:
+        file.write(f"{encode(record)}\n".encode())
+        written += 1
+    return written
 
 
-def write_judgements_csv(file: BinaryIO, judgements: Iterable[Record]) -> None:
-    text = TextIOWrapper(file, encoding="utf-8", newline="")
-    write_table(text, [JUDGEMENT_KEYS])
-    write_table(text, map(_cells, judgements))
-    text.detach()  # The file is the caller's to close.
+def write_judgements_csv(file: BinaryIO, judgements: Iterable[Record]) -> int:
+    """Returns the number of judgements."""
+    written = count()
+    rows = (_cells(each) for each, _ in zip(judgements, written, strict=False))
+    write_delimited(file, chain([JUDGEMENT_KEYS], rows), ",")
+    return next(written)
 
 
 def _cells(judgement: Record) -> list[object]:

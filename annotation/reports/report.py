@@ -1,63 +1,106 @@
 """A study's report as plain data. The page and every export are made from it."""
 
-from typing import Any
-
-from annotation.judging.lists import judged_lists
+from annotation.judging.comparisons import comparisons_of
+from annotation.judging.estimates import method_of
+from annotation.judging.lists import Lists, judged_lists
 from annotation.judging.models import Entry, Study
 from annotation.judging.progress import item_counts
-from annotation.reports import measures
+from annotation.reports import measures, prose
 from annotation.reports.agreement import agreement_of
+from annotation.reports.facts import facts_by_task, new_facts
+from annotation.reports.measures import Report, Row
+from annotation.reports.people import annotators_of, checks_of
+from modeling.experiments.models import Run
 from modeling.metrics import CUTOFFS
 
-Report = dict[str, Any]
+__all__ = ["Report", "build_report"]
 
 SELECTOR_CUTOFFS = (100, 300)
+_HELD_OUT = ("auc", "average_precision", "micro_f1", "curve")
 
 
-def build_report(study: Study) -> Report:
-    runs = dict(study.runs.order_by("studyrun").values_list("pk", "name"))
-    selectors = runs if study.kind == Study.Kind.SELECTOR else {}
+def build_report(study: Study, most_facts: int | None = None) -> Report:
+    """`most_facts` shortens the list of new facts, for a caller that will show only so many."""
+    # Read in this order, each covers the one before even if a run joins meanwhile.
+    joined = list(study.studyrun_set.select_related("run").order_by("pk"))
     lists = judged_lists(study)
-    role = Entry.Role
-    automatic = study.scope == Study.Scope.ALL
+    facts = facts_by_task(study)
+
+    runs = [each.run for each in joined]
+    tops = {run.name: lists[Entry.Role.TOP, run.pk] for run in runs}
     counts = item_counts(study)
-    sentences = lists[role.DISTANT_SENTENCE, None]
-    return {
-        "study": {
-            "name": study.name,
-            "corpus": study.corpus.name,
-            "synthetic": study.corpus.synthetic,
-            "kind": study.kind,
-            "scope": study.scope,
-            "test_set": study.test_set,
-            "top": study.top,
-            "seed": study.seed,
-            "guideline": study.guideline.version,
-            "closed": study.closed_at is not None,
-            "annotators": study.members.count(),
-            "researchers_annotating": study.members.filter(researcher=True).count(),
-        },
+    fact_count, listed_facts = new_facts(study, tops, facts, most_facts)
+    report = {
+        "study": _design(study) | {"late_runs": [each.run.name for each in joined if each.cohort]},
         "items": counts,
         "simulated": counts["simulated"] > 0,
         "precision": [
-            {"run": name} | measures.precision_row(lists[role.TOP, run], n, automatic=automatic)
-            for run, name in runs.items()
+            {"run": name} | measures.precision_row(study, top, n)
+            for name, top in tops.items()
             for n in _cutoffs(CUTOFFS, study.top)
         ],
+        **_selection(study, runs if study.kind == Study.Kind.SELECTOR else [], lists),
+        "comparisons": [{"n": study.top} | row for row in comparisons_of(study, tops)],
+        "by_rank": [
+            {"run": name} | row
+            for name, top in tops.items()
+            for row in measures.rank_rows(study, top)
+        ],
+        "by_relation": [
+            {"run": name} | row
+            for name, top in tops.items()
+            for row in measures.relation_rows(study, top, lambda task: facts[task].relation)
+        ],
+        "held_out": [
+            {"run": run.name} | {key: run.held_out[study.test_set][key] for key in _HELD_OUT}
+            for run in runs
+        ],
+        "agreement": agreement_of(study),
+        "checks": checks_of(study),
+        "new_fact_count": fact_count,
+        "new_facts": listed_facts,
+    }
+    return report | {
+        "caveats": prose.caveats_of(report),
+        "methods": prose.methods_of(report, method_of(study)),
+    }
+
+
+def _design(study: Study) -> Row:
+    return {
+        "name": study.name,
+        "corpus": study.corpus.name,
+        "synthetic": study.corpus.synthetic,
+        "kind": study.kind,
+        "scope": study.scope,
+        "test_set": study.test_set,
+        "top": study.top,
+        "seed": study.seed,
+        "guideline": study.guideline.version,
+        "target": study.target,
+        "target_met": study.target_met_at is not None,
+        "closed": study.closed_at is not None,
+        **annotators_of(study),
+    }
+
+
+def _selection(study: Study, selectors: list[Run], lists: Lists) -> Report:
+    role = Entry.Role
+    sentences = lists[role.DISTANT_SENTENCE, None]
+    return {
         "selector": [
-            {"run": name}
-            | measures.selector_row(lists[role.SELECTED, run], lists[role.TOP, run], n)
-            for run, name in selectors.items()
+            {"run": run.name}
+            | measures.selector_row(study, lists[role.SELECTED, run.pk], lists[role.TOP, run.pk], n)
+            for run in selectors
             for n in _cutoffs(SELECTOR_CUTOFFS, study.top)
         ],
         "decisions": [
-            {"run": name} | measures.decisions_row(lists[role.DECISION, run])
-            for run, name in selectors.items()
+            {"run": run.name} | measures.decisions_row(study, lists[role.DECISION, run.pk])
+            for run in selectors
         ],
-        "keep_all": measures.decisions_row(sentences) if selectors else None,
-        "distant_baseline": measures.distant_row("facts", lists[role.DISTANT_FACT, None])
-        | measures.distant_row("sentences", sentences),
-        "agreement": agreement_of(study),
+        "keep_all": measures.decisions_row(study, sentences) if selectors else None,
+        "distant_baseline": measures.distant_row(study, "facts", lists[role.DISTANT_FACT, None])
+        | measures.distant_row(study, "sentences", sentences),
     }
 
 

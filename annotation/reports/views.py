@@ -9,9 +9,10 @@ from annotation.judging.answers import disclosure
 from annotation.judging.models import Study
 from annotation.judging.views.common import signed_in, study_view
 from annotation.reports.downloads import download_response
+from annotation.reports.formats.html import context_of
+from annotation.reports.records import is_kept_blind
 from annotation.reports.report import build_report
-from annotation.reports.tables import caveats_of, summary_of, tables_of
-from modeling.experiments.charts import precision_recall_figure
+from annotation.reports.tables.precision import MOST_FACTS
 
 
 @require_safe
@@ -22,16 +23,8 @@ def report_page(request: HttpRequest, study: Study) -> HttpResponse:
     if not user.is_staff:
         raise Http404
     with disclosure(study, user):
-        report = build_report(study)
-    curves = [(run.name, run.held_out[study.test_set]) for run in study.runs.order_by("studyrun")]
-    title = f"Held-out precision and recall: {study.get_test_set_display().lower()}"
-    context = {
-        "study": study,
-        "summary": summary_of(report),
-        "caveats": caveats_of(report),
-        "tables": tables_of(report),
-        "figure": precision_recall_figure(curves, title),
-    }
+        report = build_report(study, MOST_FACTS)
+    context = context_of(report) | {"study": study, "kept_blind": is_kept_blind(study, user)}
     return render(request, "reports/report.html", context)
 
 

@@ -1,13 +1,16 @@
 import pytest
 
-from annotation.judging.answers import disclosure
+from annotation.judging.answers import disclosure, member_of
 from annotation.judging.ledger import Submission
-from annotation.judging.resolution import decide
-from annotation.judging.studies import close_study
+from annotation.judging.members import remove_member
+from annotation.judging.resolution import decide, reopen
+from annotation.judging.studies import add_runs, close_study, set_target
+from annotation.reports.outline import tables_of
 from annotation.reports.report import build_report
-from annotation.reports.tables import caveats_of, tables_of
+from modeling.experiments.corpora import import_corpus
 from modeling.experiments.runs import import_run
-from tests.acts import answer, both_answer, judge_truthfully, task_of
+from tests.acts import answer, both_answer, judge_truthfully, queue_of, task_of, truth
+from tests.samples import births, write_files
 
 
 def values(row, *keys):
@@ -33,7 +36,10 @@ def test_an_unsettled_item_is_never_wrong_and_there_is_no_bare_figure(study):
         2,
         (1 / 6, 5 / 6),
     )
-    assert "[0.167, 0.833]" in tables_of(report)[0].rows[0]
+    manual, against_automatic, *_ = tables_of(report)
+    for cell in manual.rows[0][-1], against_automatic.rows[1][-1]:
+        assert cell.text.startswith("≈")
+        assert cell.details[1:] == ("[0.167, 0.833]", "2 of 6")
 
 
 def test_new_facts_have_no_automatic_precision(make_study):
@@ -51,7 +57,7 @@ def test_cutoffs_and_a_run_that_falls_short_of_them(make_study):
         (200, 12),
         (250, 12),
     ]
-    assert "has only 12 predictions" in tables_of(report)[0].notes[0]
+    assert "has only 12 predictions" in tables_of(report)[0].notes[-1]
 
 
 def test_a_tie_across_n_is_noted(make_study, corpus, tmp_path):
@@ -126,11 +132,160 @@ def test_inherited_verdicts_count_for_precision_and_not_for_agreement(study, mak
 
 def test_a_researcher_who_annotated_is_named_for_good(make_study, researcher, second):
     study = make_study(annotators=[researcher, second])
-    assert caveats_of(build_report(study)) == []
+    assert build_report(study)["caveats"] == []
     answer(study, researcher, task_of(study, 0), "yes")
     close_study(study)
     closed = build_report(study)
-    assert "A researcher" in caveats_of(closed)[0]
+    assert "A researcher" in closed["caveats"][0]
     type(researcher).objects.update(is_staff=False)
     judge_truthfully(make_study("later"))
     assert build_report(study) == closed
+
+
+def texts(table):
+    return [table.columns, *([cell.text for cell in row] for row in table.rows)]
+
+
+def table_titled(report, start):
+    [table] = [each for each in tables_of(report) if each.title.startswith(start)]
+    return table
+
+
+def test_tables_have_the_papers_shape(make_study, make_run, run):
+    study = make_study(runs=[run, make_run("other", [2, 5, 8, 11])])
+    judge_truthfully(study)
+    report = build_report(study)
+    assert texts(table_titled(report, "Manual P@N")) == [
+        ["System", "P@6"],
+        ["secret-system", "0.667"],
+        ["other", "0.333"],
+    ]
+    assert texts(table_titled(report, "Automatic against"))[1:] == [
+        ["secret-system", "Automatic", "0.500"],
+        ["", "Manual", "0.667 (+0.167)"],
+        ["other", "Automatic", "0.500"],
+        ["", "Manual", "0.333 (−0.167)"],
+    ]
+    [compared] = texts(table_titled(report, "Differences"))[1:]
+    assert compared == ["secret-system", "other", "2 / 2", "+0.333", "0.333", "0.333", "no"]
+
+
+def test_estimates_come_with_intervals_before_the_end(make_study, first, second):
+    study = make_study(top=12, kind="selector")
+    assert values(build_report(study)["precision"][0], "estimate", "low", "high") == (None,) * 3
+    assert texts(table_titled(build_report(study), "Manual P@N"))[1][1] == "[0.000, 1.000]"
+    for number in queue_of(study)[:20]:
+        task = study.tasks.get(pk=number)
+        for user in first, second:
+            answer(study, user, task, truth(task))
+    report = build_report(study)
+    for row, name, key, true in [
+        (report["precision"][0], "manual", "", 8 / 12),
+        (report["decisions"][0], "accuracy", "accuracy_", 10 / 12),
+    ]:
+        low, estimate, high = values(row, f"{key}low", f"{key}estimate", f"{key}high")
+        least, most = row[f"{key}bounds"]
+        assert row[name] is None
+        assert least <= low <= estimate <= high <= most
+        assert low <= true <= high
+
+
+def test_precision_by_rank_and_by_relation(make_study, corpus, tmp_path):
+    rows = [f"Person{n},Town{n},born_in,{20 - n}" for n in range(12)]
+    rows.append("Person2,Town2,visited,1")
+    (tmp_path / "run.csv").write_text("\n".join(["head,tail,relation,score", *rows]))
+    study = make_study(runs=[import_run(corpus, tmp_path / "run.csv", "two")], top=13)
+    judge_truthfully(study)
+    report = build_report(study)
+    assert [values(r, "first_rank", "last_rank", "manual") for r in report["by_rank"]] == [
+        (1, 10, 7 / 10),
+        (11, 13, 1 / 3),
+    ]
+    assert [values(r, "relation", "predictions", "manual") for r in report["by_relation"]] == [
+        ("born_in", 12, 8 / 12),
+        ("visited", 1, 0),
+    ]
+
+
+def test_a_new_fact_is_in_no_file_of_the_corpus(make_study, tmp_path):
+    elsewhere = [each | {"relation": "born_in"} for each in births([1])]
+    paths = write_files(tmp_path, train=births([100]) + elsewhere, test=births(range(6)))
+    rows = "".join(f"Person{n},Town{n},born_in,{9 - n}\n" for n in range(6))
+    (tmp_path / "run.csv").write_text(f"head,tail,relation,score\n{rows}")
+    run = import_run(import_corpus("wider", paths), tmp_path / "run.csv", "all")
+    study = make_study(runs=[run])
+    judge_truthfully(study)
+    assert not task_of(study, 1).entries.get().gold
+    [fact] = build_report(study)["new_facts"]
+    assert values(fact, "head", "tail_id", "ranks") == ("Person3", "id:Town3", {"all": 4})
+    assert "Person3" in fact["claim"]
+
+
+def test_only_the_whole_bag_confirms_a_fact(make_study, first, second):
+    study = make_study(kind="selector")
+    for task in study.tasks.filter(entries__role="selected"):
+        for user in first, second:
+            answer(study, user, task, "yes")
+    assert build_report(study)["new_fact_count"] == 0
+    judge_truthfully(study)
+    report = build_report(study, most_facts=1)
+    assert [fact["head"] for fact in report["new_facts"]] == ["Person1"]
+    assert "1 best ranked, of 2" in table_titled(report, "True facts").notes[-1]
+
+
+def test_kappa_follows_the_annotator_and_not_the_seat(study, first, second):
+    for person, order in enumerate([(first, second), (second, first)]):
+        for user in order:
+            answer(study, user, task_of(study, person), "yes" if user == first else "no")
+    assert build_report(study)["agreement"]["confusion"]["yes"]["no"] == 2
+
+
+def test_methods_count_those_who_answered(make_study, first, second, outsider, researcher):
+    both_answer(make_study("earlier"), 0, "yes", "yes")
+    study = make_study(annotators=[first, second, outsider])
+    both_answer(study, 1, "yes", "yes")
+    decide(study, researcher, [Submission(both_answer(study, 2, "yes", "no").pk, "no")])
+    answer(study, second, both_answer(study, 3, "no"), "no", simulated=True)
+    remove_member(member_of(study, second))
+    set_target(study, 0.05)
+    methods = build_report(study)["methods"]
+    for phrase in [
+        "top 6 facts of 1 system on births (all predictions, full test set)",
+        "guideline version 1",
+        "2 annotators (1 simulated; 1 left before the end)",
+        "agreed on 66.7% of 3 items (Cohen's kappa 0.40",
+        "2 by two equal answers, 1 by adjudication and 1 in an earlier study, leaving 2 without",
+        "±5 points, and this target has not been met",
+        "Simulated: 1 of the 6 items",
+    ]:
+        assert phrase in methods
+    assert "outsider" not in methods
+
+
+def test_a_run_that_joined_late_is_a_caveat(study, make_run):
+    add_runs(study, [make_run("latecomer", [11])])
+    [caveat] = build_report(study)["caveats"]
+    assert caveat.startswith("“latecomer” joined the study late")
+
+
+def test_check_items_count_in_no_table(study, first, outsider):
+    judge_truthfully(study)
+    before = build_report(study)
+    check = study.tasks.create(pk=1, item=task_of(study, 1).item, expected="yes")
+    for user, verdict in (first, "yes"), (outsider, "no"):
+        member, _ = study.members.get_or_create(user=user)
+        check.seats.create(member=member, answer=verdict)
+    after = build_report(study)
+    assert {key for key in after if after[key] != before[key]} == {"checks", "methods"}
+    assert "1 check item with known answers" in after["methods"]
+    assert "got 1 of 2 answers" in after["methods"]
+
+
+def test_a_closed_report_outlives_changes_to_what_it_inherited(study, make_study, researcher):
+    judge_truthfully(study)
+    later = make_study("later")
+    close_study(later)
+    closed = build_report(later)
+    reopen(study, researcher, Submission(task_of(study, 1).pk, note="A second look."))
+    assert build_report(study)["new_fact_count"] == 1
+    assert build_report(later) == closed

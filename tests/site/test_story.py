@@ -72,9 +72,9 @@ def judge(page, study, wrong_about=None):
 
 def exported(admin, study):
     go_to(admin, study, "Report")
-    expect(admin.locator(".js-plotly-plot")).to_have_count(1)
+    expect(admin.get_by_role("img", name="Precision against recall")).to_be_visible()
     with admin.expect_download() as download:
-        admin.get_by_role("link", name="JSON").click()
+        admin.get_by_role("link", name="JSON", exact=True).click()
     return json.loads(download.value.path().read_text())
 
 

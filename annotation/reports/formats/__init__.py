@@ -4,14 +4,15 @@ import json
 from collections.abc import Callable
 from typing import NamedTuple
 
-from annotation.reports.formats import latex, markdown, spreadsheet
-from annotation.reports.report import Report
+from annotation.reports.formats import html, latex, markdown, spreadsheet
+from annotation.reports.measures import Report
+from modeling import workbooks
 
 
 class Format(NamedTuple):
     title: str
     media_type: str
-    render: Callable[[Report], str]
+    render: Callable[[Report], str | bytes]
 
 
 def render_json(report: Report) -> str:
@@ -19,8 +20,10 @@ def render_json(report: Report) -> str:
 
 
 FORMATS = {
-    "md": Format("Markdown", "text/markdown; charset=utf-8", markdown.render),
+    "html": Format("HTML", "text/html; charset=utf-8", html.render),
     "tex": Format("LaTeX", "application/x-tex; charset=utf-8", latex.render),
-    "csv": Format("CSV", "text/csv; charset=utf-8", spreadsheet.render),
+    "md": Format("Markdown", "text/markdown; charset=utf-8", markdown.render),
+    "xlsx": Format("XLSX", workbooks.MEDIA_TYPE, spreadsheet.render_xlsx),
+    "csv": Format("CSV", "text/csv; charset=utf-8", spreadsheet.render_csv),
     "json": Format("JSON", "application/json", render_json),
 }

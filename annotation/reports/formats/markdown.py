@@ -1,25 +1,29 @@
 import re
 from collections.abc import Iterable
 
-from annotation.reports.report import Report
-from annotation.reports.tables import caveats_of, summary_of, tables_of
+from annotation.reports.measures import Report
+from annotation.reports.outline import tables_of
+from annotation.reports.prose import summary_of
+from annotation.reports.tables.cells import Cell
+from modeling.textfiles import printable
 
 _MARKUP = re.compile(r"[\\`*_<>|~$&#]|\](?=[(\[:])")
 
 
 def render(report: Report) -> str:
     blocks = [f"# {_text(report['study']['name'])}", _text(summary_of(report))]
-    blocks += [f"**{_text(caveat)}**" for caveat in caveats_of(report)]
+    blocks += [f"**{_text(caveat)}**" for caveat in report["caveats"]]
     for table in tables_of(report):
-        rule = "|---|" + "--:|" * (len(table.columns) - 1)
-        lines = [_row(table.columns), rule, *map(_row, table.rows)]
-        blocks += [f"## {_text(table.title)}", "\n".join(lines), *map(_text, table.notes)]
-    return "\n\n".join(blocks) + "\n"
+        rule = "|" + "---|" * table.labels + "--:|" * (len(table.columns) - table.labels)
+        lines = [_row(map(Cell, table.columns)), rule, *map(_row, table.rows)]
+        blocks += [f"## {_text(table.title)}", "\n".join(lines), _text(" ".join(table.notes))]
+    blocks += ["## Methods", _text(report["methods"])]
+    return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _row(cells: Iterable[str]) -> str:
-    return f"| {' | '.join(map(_text, cells))} |"
+def _row(cells: Iterable[Cell]) -> str:
+    return f"| {' | '.join(_text(' '.join([cell.text, *cell.details])) for cell in cells)} |"
 
 
 def _text(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", text)
+    return _MARKUP.sub(r"\\\g<0>", printable(text))

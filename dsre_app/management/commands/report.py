@@ -1,6 +1,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from django.utils.encoding import force_bytes
+
 from annotation.judging.models import Study
 from annotation.reports.formats import FORMATS
 from annotation.reports.report import build_report
@@ -23,9 +25,11 @@ class Command(WorkbenchCommand):
                 f"There is no format “{extension}”. Give --format {'|'.join(FORMATS)}."
             )
         report = build_report(Study.named(given.study))
-        text = FORMATS[extension].render(report)
+        rendered = FORMATS[extension].render(report)
         if given.output is None:
-            return Outcome(text, report)
+            if isinstance(rendered, bytes):
+                raise InputError(f"The format {extension} cannot be printed. Give --output.")
+            return Outcome(rendered, report)
         with output_file(given.output) as file:
-            file.write(text.encode())
+            file.write(force_bytes(rendered))
         return Outcome(f"Wrote {given.output}.", report)

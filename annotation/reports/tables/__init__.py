@@ -1,0 +1,1 @@
+"""A report's tables in the shape that papers give them, for the formats that people read."""

@@ -1,0 +1,97 @@
+"""The report page and the exports over HTTP, half judged and fully judged.
+
+The corpus is generated and the annotators are simulated. No two runs share a prediction and the
+knowledge base has few of them, which gives the most items and the longest list of new facts.
+"""
+
+import argparse
+import json
+import re
+import statistics
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from benchmarks.growth import RELATIONS, Visitor, write_corpus
+from benchmarks.project import ANNOTATORS, RESEARCHER, Project
+
+REPEATS = 5
+DOWNLOADS = ("judgements.jsonl", "judgements.csv", "verdicts.jsonl")
+
+
+def open_study(project: Project, runs: int, top: int) -> None:
+    chance, folder = np.random.default_rng(0), project.folder
+    pairs = write_corpus(folder / "test.txt", 17_245, chance)
+    project.run("import_corpus", "corpus", "--test", folder / "test.txt")
+    names = [f"run {number}" for number in range(runs)]
+    triples = chance.choice(len(pairs) * RELATIONS, (runs, top), replace=False).tolist()
+    for name, own in zip(names, triples, strict=True):
+        rows = (f"{pairs[t // RELATIONS]}\tr{t % RELATIONS}\t{chance.random()}\n" for t in own)
+        (folder / "run.tsv").write_text("head\ttail\trelation\tscore\n" + "".join(rows), "utf-8")
+        project.run("import_run", "corpus", folder / "run.tsv", "--name", name)
+    design = "--runs", *names, "--top", top, "--annotators", *ANNOTATORS
+    project.run("create_study", "study", *design)
+
+
+def judge(project: Project, items: list[str]) -> None:
+    """Four in five are true, and the second annotator errs on one in twenty."""
+    truth = {item: int(item) % 5 > 0 for item in items}
+    erring = set(items[::20])
+    project.answer("study", ANNOTATORS[0], truth)
+    project.answer("study", ANNOTATORS[1], {i: true != (i in erring) for i, true in truth.items()})
+    project.resolve("study", {item: truth[item] for item in erring})
+
+
+def measure(project: Project) -> Iterator[tuple[str, float]]:
+    with project.start("serve", "--no-worker", "--port", 0) as server:
+        try:
+            address = json.loads(next(iter(server.stdout or ())))["address"]
+            lead = Visitor(address, RESEARCHER, project.passwords[RESEARCHER])
+            yield "Server at rest, MB", _peak_megabytes(server.pid)
+            for name in DOWNLOADS:
+                yield f"`{name}`, s", _seconds(lead, f"studies/1/downloads/{name}")
+            yield "Server's peak after these, MB", _peak_megabytes(server.pid)
+            yield "Report page, s", _seconds(lead, "studies/1/report/")
+        finally:
+            server.kill()
+
+
+def _seconds(visitor: Visitor, path: str) -> float:
+    times = []
+    for _ in range(REPEATS):
+        started = time.perf_counter()
+        with visitor.opener.open(visitor.address + path) as response:
+            while response.read(2**20):
+                pass
+        times.append(time.perf_counter() - started)
+    return statistics.median(times)
+
+
+def _peak_megabytes(process: int) -> float:
+    [kilobytes] = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())
+    return int(kilobytes) / 1024
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=10)
+    parser.add_argument("--top", type=int, default=5_000)
+    given = parser.parse_args()
+    with TemporaryDirectory() as scratch:
+        project = Project(Path(scratch))
+        open_study(project, given.runs, given.top)
+        items = [item["item"] for item in project.items("study")]
+        columns = []
+        for half in items[: len(items) // 2], items[len(items) // 2 :]:
+            judge(project, half)
+            columns.append(dict(measure(project)))
+    print(f"| {len(items):,} items | Half judged | Fully judged |\n|---|--:|--:|")
+    for title, figure in columns[0].items():
+        print(f"| {title} | {figure:.2f} | {columns[1][title]:.2f} |")
+
+
+if __name__ == "__main__":
+    main()
