@@ -2,52 +2,21 @@
 
 import argparse
 import json
-import re
 import statistics
-import time
 from collections.abc import Iterator
-from http.cookiejar import CookieJar
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from urllib.parse import urlencode
-from urllib.request import HTTPCookieProcessor, Request, build_opener
 
 import numpy as np
 
 from benchmarks.project import ANNOTATORS, RESEARCHER, Project
+from benchmarks.visitor import Visitor
 
 # The shape of NYT10, of which the larger size is the whole.
 SENTENCES = {"train": 52_261, "test": 17_245}
 WORDS, RELATIONS, TOKENS = 114_000, 52, 38
 PREDICTIONS, ITEMS = 50_000, 5_000
 CYCLES = 200
-
-
-class Visitor:
-    """A signed-in person on the scratch project's own site."""
-
-    def __init__(self, address: str, name: str, password: str) -> None:
-        self.address = address
-        self.opener = build_opener(HTTPCookieProcessor(CookieJar()))
-        self.open("sign-in/")
-        self.submit("sign-in/", username=name, password=password)
-
-    def open(self, path: str, form: dict[str, str] | None = None) -> float:
-        body = urlencode(form).encode() if form else None
-        request = Request(self.address + path, body, {"HX-Request": "true"} if form else {})
-        started = time.perf_counter()
-        with self.opener.open(request) as response:
-            self.page: str = response.read().decode()
-        return time.perf_counter() - started
-
-    def submit(self, path: str, **form: str) -> float:
-        return self.open(
-            path, dict(re.findall(r'name="(\w*token)" value="(.*?)"', self.page)) | form
-        )
-
-    def answer(self) -> float:
-        [path] = re.findall(r'hx-post="/(.*?)"', self.page)
-        return self.submit(path, verdict="yes")
 
 
 def write_corpus(path: Path, sentences: int, chance: np.random.Generator) -> list[str]:
@@ -102,7 +71,7 @@ def measure_pages(project: Project, number: int) -> Iterator[tuple[str, float]]:
         try:
             address = json.loads(next(iter(server.stdout or ())))["address"]
             lead, annotator = (
-                Visitor(address, name, project.passwords[name])
+                Visitor(address).sign_in(name, project.passwords[name])
                 for name in (RESEARCHER, ANNOTATORS[0])
             )
             annotator.open(f"studies/{number}/desk/")

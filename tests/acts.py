@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from annotation.judging.answers import member_of, record_answers
 from annotation.judging.ledger import Submission
+from annotation.judging.queue import claim_next
 from tests.samples import is_birth
 
 
@@ -52,3 +53,11 @@ def act(client, task, action, verdict="", note="", token=None):
 
 def queue_of(study):
     return list(study.tasks.order_by("position").values_list("pk", flat=True))
+
+
+def work_through(study, user, verdict=truth):
+    """Answers whatever the queue serves, and returns those tasks."""
+    member, served = member_of(study, user), []
+    while seat := claim_next(member):
+        served.append(answer(study, user, seat.task, verdict(seat.task)))
+    return served

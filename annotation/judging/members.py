@@ -1,12 +1,14 @@
 """Annotators joining and leaving a study."""
 
+from collections import Counter
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.utils import timezone
 
-from annotation.judging.models import ANSWERS_PER_ITEM, Invitation, Member, Study, Task
+from annotation.judging.models import ANSWERS_PER_ITEM, Invitation, Member, Seat, Study, Task
 from annotation.judging.queue import CLAIM_LASTS
 from modeling.errors import InputError
 
@@ -34,14 +36,22 @@ def remove_member(member: Member) -> None:
 
 
 def reshare(study: Study) -> None:
-    """Works out how many answers fall to each annotator, if all work equally from now on."""
-    served = study.tasks.filter(position__lt=study.horizon).exclude(basis=Task.Basis.INHERITANCE)
-    items, checks = served.filter(expected="").count(), served.exclude(expected="").count()
-    members = list(study.members.all())
-    done_by_leavers = sum(member.answered for member in members if member.left_at)
-    staying = max(sum(not member.left_at for member in members), ANSWERS_PER_ITEM)
-    even = -(-max(items * ANSWERS_PER_ITEM - done_by_leavers, 0) // staying)
-    study.members.update(share=even + checks)
+    """Divides the missing answers among the annotators, by how many each could still give."""
+    served = study.tasks.filter(state=Task.State.OPEN, position__lt=study.horizon)
+    members = list(study.members.filter(left_at=None))
+    missing, open_to = _missing(served.filter(expected=""), members)
+    _, checks = _missing(served.exclude(expected=""), members)
+    part = min(missing / (sum(open_to) or 1), 1)
+    for member, items, own_checks in zip(members, open_to, checks, strict=True):
+        member.share = member.answered + round(items * part) + own_checks
+    Member.objects.bulk_update(members, ["share"])
+
+
+def _missing(tasks: QuerySet[Task], members: Sequence[Member]) -> tuple[int, list[int]]:
+    """How many answers the tasks lack, and how many of them each member has not answered."""
+    answers = Seat.objects.filter(task__in=tasks).exclude(answer="").values_list("member")
+    given, count = Counter(dict(answers.annotate(Count("pk")))), tasks.count()
+    return count * ANSWERS_PER_ITEM - given.total(), [count - given[each.pk] for each in members]
 
 
 def invite(study: Study) -> Invitation:

@@ -1,69 +1,180 @@
-import re
+"""Every address of the site, as each role."""
 
+import json
+import re
+from itertools import product
+from uuid import uuid4
+
+import pytest
+from django.contrib.admindocs.views import extract_views_from_urlpatterns, simplify_regex
+from django.contrib.auth.models import User
+from django.db.models import F
 from django.test import Client
 from django.urls import get_resolver, reverse
 
+from annotation.judging.answers import member_of
+from annotation.judging.members import add_member, invite, remove_member
+from annotation.judging.models import Entry, Judgement, Study, Task
+from annotation.reports.downloads import DOWNLOADS
+from modeling.experiments.models import Run
 from tests.acts import answer, both_answer, task_of
+
+PUBLIC = {"login", "admin:login", "join"}
+SIGNED_IN = PUBLIC | {"home", "api_token"}
+DECIDING = SIGNED_IN | {"inbox", "thread", "sheets", "sheet_download", "label_studio_config"}
+ANNOTATING = DECIDING | {"desk", "answer", "own_answers"}
 
 
 def every_address(study, task):
-    """One address for each route of the site, the admin's included."""
-    values = {"study_id": study.pk, "task_id": task.pk, "extension": "json", "action": "discuss"}
-    values["app_label"] = "judging"
-    site = get_resolver()
-    for prefix, resolver in ("/", site), ("/admin/", site.namespace_dict["admin"][1]):
-        for name in resolver.reverse_dict:
-            if isinstance(name, str):
-                [(route, parameters), *_] = resolver.reverse_dict[name][0]
-                yield prefix + route % {each: values.get(each, 1) for each in parameters}
+    """Each route's name and address, with every value that names something."""
+    values = {
+        "study_id": [study.pk],
+        "task_id": [task.pk],
+        "corpus_id": [study.corpus_id],
+        "secret": [study.invitations.get().secret],
+        "extension": ["json"],
+        "name": DOWNLOADS,
+        "action": ["discuss", "decide", "reopen"],
+        "app_label": ["judging"],
+    }
+    anything = {study.pk, study.runs.get().pk, study.corpus_id, study.guideline_id}
+    for _, pattern, spaces, name in extract_views_from_urlpatterns(get_resolver().url_patterns):
+        pieces = re.split(r"<(?:\w+:)?(\w+)>", simplify_regex(pattern))
+        choices = [values.get(p, anything) if n % 2 else [p] for n, p in enumerate(pieces)]
+        for chosen in product(*choices):
+            yield ":".join([*(spaces or []), name or ""]), "".join(map(str, chosen))
 
 
 def reachable(client, study, task):
-    pages = {address: client.get(address) for address in every_address(study, task)}
-    return {address: page.text for address, page in pages.items() if page.status_code == 200}
+    """What each address shows, without what differs from one request to the next."""
+    pages = {}
+    for name, address in every_address(study, task):
+        queries = [f"?format={each}" for each in ("csv", "json")] if "sheet" in name else [""]
+        for query in queries:
+            page = client.get(address + query)
+            if page.status_code == 200:
+                text = page.getvalue().decode(errors="replace")
+                pages[name, address + query] = re.sub(r"\b(\w{64}|[\da-f-]{36})\b", "", text)
+    return pages
 
 
-def without_tokens(text):
-    return re.sub(r'(token" value=")[^"]+', r"\1", text)
+def pages_in(reached):
+    return {name for name, _ in reached if not name.startswith("api:")}
 
 
-def test_every_page_needs_a_sign_in(study):
-    task = both_answer(study, 0, "yes", "no")
-    assert len(list(every_address(study, task))) > 40
-    assert set(reachable(Client(), study, task)) == {reverse("login"), reverse("admin:login")}
+@pytest.fixture
+def cast(make_study, first, second, outsider, researcher):
+    judge, leaver = (User.objects.create(username=name) for name in ("judge", "leaver"))
+    study = make_study(kind="selector", adjudicator=judge)
+    remove_member(add_member(study, leaver))
+    invite(study)
+    people = {"annotator": first, "adjudicator": judge, "leaver": leaver}
+    return study, people | {"outsider": outsider, "researcher": researcher, "nobody": None}
 
 
-def test_an_outsider_reaches_nothing_of_the_study(study, outsider, client_of):
-    pages = reachable(client_of(outsider), study, both_answer(study, 0, "yes", "no"))
-    assert set(pages) == {reverse("home"), reverse("login"), reverse("admin:login")}
+@pytest.fixture
+def study(cast):
+    return cast[0]
 
 
-def test_no_page_names_a_run_or_shows_the_partners_answer_early(study, first, second, client_of):
-    task = answer(study, second, task_of(study, 0), "no", note="partner's-note")
-    pages = reachable(client_of(first), study, task)
-    assert {address for address in pages if "/studies/" in address} == {
-        reverse(name, args=[study.pk]) for name in ("desk", "inbox", "own_answers")
-    }
-    assert not any(re.search("secret-system|partner&#x27;s-note", text) for text in pages.values())
+@pytest.fixture
+def task(study):
+    return study.tasks.filter(entries__role="top", item__head="Person0").get()
 
 
-def test_the_desk_is_the_same_whatever_the_partner_answered(study, first, second, client_of):
-    client, task = client_of(first), both_answer(study, 0, "yes")
-    addresses = ["/", reverse("desk", args=[study.pk]), reverse("answer", args=[study.pk, task.pk])]
+@pytest.mark.parametrize(
+    ("role", "expected"),
+    [
+        ("nobody", PUBLIC),
+        ("outsider", SIGNED_IN),
+        ("leaver", SIGNED_IN),
+        ("adjudicator", DECIDING),
+        ("annotator", ANNOTATING),
+    ],
+)
+def test_each_role_reaches_its_own_pages_and_never_a_run(
+    cast, task, first, second, client_of, role, expected
+):
+    study, people = cast
+    for user, verdict in (first, "yes"), (second, "no"):
+        answer(study, user, task, verdict)
+    reached = reachable(client_of(people[role]) if people[role] else Client(), study, task)
+    assert pages_in(reached) == expected
+    assert not [page for page, text in reached.items() if "secret-system" in text]
+    if expected <= SIGNED_IN:
+        assert not [page for page, text in reached.items() if "Person0" in text]
+
+
+def test_a_researcher_opens_every_page_without_an_error(study, task, researcher, client_of):
+    for member in study.members.filter(left_at=None):
+        answer(study, member.user, task, "unsure")
+    reached = reachable(client_of(researcher), study, task)
+    assert {"report", "download", "thread", "admin:judging_study_change"} < pages_in(reached)
+    assert len(reached) > 60
+
+
+@pytest.mark.parametrize("role", ["nobody", "outsider", "leaver", "adjudicator", "annotator"])
+def test_only_a_researcher_changes_a_study(cast, task, client_of, role):
+    study, people = cast
+
+    def state():
+        models = Study, Run, Judgement, User
+        rows = [list(m.objects.values("pk") if m is User else m.objects.values()) for m in models]
+        return rows, list(study.members.values("user", "left_at")), study.invitations.count()
+
+    before = state()
+    form = {"post": "yes", "paused": True, "token": uuid4(), "note": "Because"}
+    client = client_of(people[role]) if people[role] else Client()
+    for name, address in every_address(study, task):
+        if not re.search("logout|join", name):
+            client.post(address, form)
+            for method in "PUT", "PATCH", "DELETE":
+                client.generic(method, address, json.dumps({"paused": True}), "application/json")
+    assert state() == before
+
+
+def test_nothing_that_an_annotator_reaches_depends_on_what_is_hidden(
+    study, task, first, second, client_of
+):
+    """Rule 1: change each secret, and every page and API response stays the same."""
+    client, partners = client_of(first), study.tasks.exclude(pk=task.pk).order_by("position")[:3]
+    answer(study, first, task, "yes")
+    for each in partners:
+        answer(study, second, each, "yes")
+    reachable(client, study, task)  # The first visit to the desk claims an item.
+    before = reachable(client, study, task)
+
+    Run.objects.update(name="renamed", held_out={})
+    Entry.objects.update(rank=1000 - F("rank"), gold=~F("gold"), decision=0)
+    Task.objects.update(cohort=7)
+    Task.objects.filter(pk=task.pk).update(expected="no")
+    for each in partners:
+        answer(study, second, each, "no", note="A partner's note")
+    after = reachable(client, study, task)
+    assert [page for page in before | after if before.get(page) != after.get(page)] == []
+
+
+def test_the_desk_is_the_same_whatever_the_partner_answered(study, task, first, second, client_of):
+    client = client_of(first)
+    answer(study, first, task, "yes")
+    addresses = [reverse(name, args=[study.pk]) for name in ("desk", "own_answers", "sheets")]
+    addresses += ["/", reverse("answer", args=[study.pk, task.pk])]
 
     def pages():
-        return [without_tokens(client.get(address).text) for address in addresses]
+        return [re.sub(r'token" value="[^"]+', "", client.get(each).text) for each in addresses]
 
     before = pages()
     for verdict in "yes", "no":
         answer(study, second, task, verdict)
         assert pages() == before
+    assert not member_of(study, first).seats.filter(locked=True).exists()
 
 
 def test_a_third_annotator_sees_no_dispute_of_others(
     make_study, first, second, outsider, client_of
 ):
     study = make_study(annotators=[first, second, outsider])
-    task = both_answer(study, 0, "yes", "no")
-    assert client_of(outsider).get(reverse("thread", args=[study.pk, task.pk])).status_code == 404
-    assert "Person0" not in client_of(outsider).get(reverse("inbox", args=[study.pk])).text
+    both_answer(study, 0, "yes", "no")
+    client, task = client_of(outsider), task_of(study, 0)
+    assert client.get(reverse("thread", args=[study.pk, task.pk])).status_code == 404
+    assert "Person0" not in client.get(reverse("inbox", args=[study.pk])).text

@@ -1,18 +1,19 @@
-from concurrent.futures import ThreadPoolExecutor
 from uuid import uuid4
+from xml.etree import ElementTree
 
 import pytest
-from django.contrib.auth.models import User
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, transaction
 from django.db.models import F
 from django.test import Client
 from django.urls import reverse
+from hypothesis import given
+from hypothesis import strategies as st
 
-from annotation.judging.answers import member_of, record_answers
-from annotation.judging.ledger import Submission
+from annotation.judging.answers import member_of
 from annotation.judging.models import Judgement, Seat
 from annotation.judging.queue import CLAIM_LASTS, claim_next
 from modeling.errors import InputError
+from modeling.experiments.templatetags.display import highlighted
 from tests.acts import answer, both_answer, queue_of, submit, task_of
 
 
@@ -118,23 +119,49 @@ def test_an_abandoned_claim_expires(make_study, first, second, outsider, client_
     assert claim_next(member_of(study, outsider)).task == task
 
 
-@pytest.mark.django_db(transaction=True)
-def test_eight_at_once_give_each_item_two_judges(make_study):
-    annotators = [User.objects.create(username=f"annotator-{n}") for n in range(8)]
-    study = make_study(annotators=annotators, top=12, kind="selector")
+def test_the_supporting_sentence_is_optional_and_goes_only_with_a_yes(study, first, client_of):
+    client, task = client_of(first), task_of(study, 0)
+    for verdict, support in ("yes", ""), ("yes", 2), ("no", 2):
+        assert submit(client, study, task.pk, verdict, support=support).status_code == 200
+    assert list(task.history.values_list("support", flat=True)) == [None, 2, None]
+    assert "no sentence 3" in submit(client, study, task.pk, "yes", support=3).text
 
-    def work(user):
-        member, acknowledged = member_of(type(study).objects.get(), user), []
-        while seat := claim_next(member):
-            submission = Submission(seat.task_id, "yes", token=uuid4())
-            for _ in range(2):
-                record_answers(member, [submission])
-            acknowledged.append((seat.task_id, user.pk))
-        connection.close()
-        return acknowledged
 
-    with ThreadPoolExecutor(8) as pool:
-        acknowledged = [each for answers in pool.map(work, annotators) for each in answers]
-    assert sorted(Judgement.objects.values_list("task", "user")) == sorted(acknowledged)
-    assert len(set(acknowledged)) == 2 * study.tasks.count()
-    assert not study.tasks.exclude(state="settled").exists()
+def test_time_left_follows_the_pace_and_ignores_a_break(study, first, client_of):
+    client = client_of(first)
+    for task, seconds in zip(queue_of(study), (10, 20, 3600), strict=False):
+        page = submit(client, study, task, "yes", milliseconds=seconds * 1000)
+    assert "3 of 6 answered · about 45 s left" in page.text
+
+
+def test_the_list_of_ones_own_answers(study, first, client_of):
+    both_answer(study, 0, "yes", "unsure")
+    both_answer(study, 1, "unsure", "no")
+
+    def listed(**query):
+        page = client_of(first).get(reverse("own_answers", args=[study.pk]), query)
+        return [(seat.task.item.head, seat.answer) for seat in page.context["page"]]
+
+    assert listed() == [("Person1", "unsure"), ("Person0", "yes")]
+    assert listed(answer="unsure") == [("Person1", "unsure")]
+
+
+@pytest.mark.parametrize("number", [0, 7, 10**18 - 1, 2**63, 10**40])
+def test_a_number_that_names_nothing_is_no_server_error(study, first, client_of, number):
+    client, here = client_of(first), f"/studies/{study.pk}"
+    pages = f"desk/{number}/", f"desk/{number}/back/", f"items/{number}/"
+    for address in f"/studies/{study.pk + 1 + number}/desk/", *(f"{here}/{p}" for p in pages):
+        assert client.get(address).status_code == 404
+    form = {"verdict": "yes", "token": uuid4()}
+    assert client.post(f"{here}/desk/{number}/", form).status_code in (404, 409)
+    assert client.get(f"{here}/inbox/", {"q": number}).status_code == 200
+
+
+@given(st.text(st.sampled_from("a <&😀生é\u0301\u200d"), min_size=1), st.data())
+def test_highlights_are_exact_whatever_the_script(text, data):
+    ends = st.lists(st.integers(0, len(text)), min_size=2, max_size=2, unique=True).map(sorted)
+    spans = {"head": data.draw(ends), "tail": data.draw(ends)}
+    shown = ElementTree.fromstring(f"<p>{highlighted({'text': text, **spans})}</p>")
+    assert "".join(shown.itertext()) == text
+    for role, (start, end) in spans.items():
+        assert "".join(m.text for m in shown if role in m.get("class")) == text[start:end]

@@ -78,8 +78,8 @@ def sign_in():
         browser = stack.enter_context(chromium.launch(executable_path=shutil.which("chromium")))
         expect.set_options(timeout=30_000)
 
-        def page_of(address, name, password):
-            page = browser.new_context(base_url=address).new_page()
+        def page_of(address, name, password, **device):
+            page = browser.new_context(base_url=address, **device).new_page()
             page.on("pageerror", lambda error: errors.append(error))
             page.goto("/")
             page.get_by_label("Name").fill(name)

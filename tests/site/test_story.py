@@ -61,7 +61,7 @@ def judge(page, study, wrong_about=None):
     seen = []
     while page.locator("[data-item]").count():
         item = page.locator("[data-item]").get_attribute("data-item")
-        right = is_birth(page.locator(".sentences").inner_text())
+        right = is_birth(page.locator(".bag").inner_text())
         seen.append(right)
         slips = page.locator(".claim .head").inner_text() == wrong_about
         page.keyboard.press("y" if right != slips else "n")
@@ -81,7 +81,7 @@ def exported(admin, study):
 def survive_a_dropped_submit(page):
     go_to(page, "facts", "Judge")
     item = page.locator("[data-item]").get_attribute("data-item")
-    key = "y" if is_birth(page.locator(".sentences").inner_text()) else "n"
+    key = "y" if is_birth(page.locator(".bag").inner_text()) else "n"
 
     def store_and_lose_the_reply(route):
         route.fetch()
@@ -124,7 +124,7 @@ def test_from_an_upload_to_the_exported_tables(project, sign_in, tmp_path):
             page.get_by_role("link", name="Person3").click()
             expect(page.get_by_role("heading", name="In dispute")).to_be_visible()
         first.get_by_label("Comment").fill("It says born, does it not?")
-        first.get_by_role("button", name="Comment").click()
+        first.get_by_role("button", name="Send").click()
         expect(first.locator("blockquote")).to_have_count(1)
         second.reload()
         expect(second.locator("blockquote")).to_have_text("It says born, does it not?")

@@ -22,4 +22,4 @@ def place_tasks(apps: Any, schema_editor: Any) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [("judging", "0002_running_studies")]
-    operations = [migrations.RunPython(place_tasks)]
+    operations = [migrations.RunPython(place_tasks, migrations.RunPython.noop)]

@@ -87,7 +87,7 @@ def _seated(request: HttpRequest, study_id: int) -> Iterator[Member]:
     with ExitStack() as held:
         try:
             held.enter_context(member.locked())
-        except (ObjectDoesNotExist, OverflowError):
+        except ObjectDoesNotExist:
             raise Http404 from None
         if member.left_at:
             raise Http404
