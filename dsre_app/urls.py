@@ -9,6 +9,7 @@ urlpatterns = [
     path("", include("annotation.reports.urls")),
     path("sign-in/", auth.LoginView.as_view(), name="login"),
     path("sign-out/", auth.LogoutView.as_view(), name="logout"),
+    path("api/", include("dsre_app.api.urls")),
     path("api-token/", token_page, name="api_token"),
     path("admin/", admin.site.urls),
 ]

@@ -1,0 +1,60 @@
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.reverse import reverse
+
+from dsre_app.api.base import Endpoints, PageQuery
+from modeling.experiments import jobs
+from modeling.experiments.models import Job
+
+
+class JobRow(serializers.ModelSerializer[Job]):
+    name = serializers.CharField(source="arguments.name", help_text="Of what it makes.")
+
+    class Meta:
+        model = Job
+        fields = [
+            *("id", "kind", "name", "state", "stage", "fraction", "seconds_left", "error"),
+            *("corpus", "run", "created_at", "started_at", "finished_at"),
+        ]
+
+
+class JobDetail(JobRow):
+    lacks_worker = serializers.BooleanField(help_text="It waits, and no worker is running.")
+
+    class Meta(JobRow.Meta):
+        fields = [*JobRow.Meta.fields, "lacks_worker", "epochs", "notes", "log"]
+
+
+class JobQuery(PageQuery):
+    state = serializers.ChoiceField(Job.State.values, required=False)
+
+
+def accepted(request: Request, job: Job) -> Response:
+    address = reverse("api:jobs-detail", [job.pk], request=request)
+    return Response(JobDetail(job).data, status.HTTP_202_ACCEPTED, headers={"Location": address})
+
+
+class Jobs(Endpoints):
+    @extend_schema(parameters=[JobQuery], responses=JobRow)
+    def list(self, request: Request) -> Response:
+        """List the jobs"""
+        return self.page_of(Job.objects.defer("log", "epochs").order_by("pk"), JobRow, JobQuery)
+
+    @extend_schema(responses=JobDetail)
+    def retrieve(self, request: Request, pk: int) -> Response:
+        """Show a job's progress and log
+
+        Once it is done, `corpus` or `run` is the id of what it made.
+        """
+        return Response(JobDetail(get_object_or_404(Job, pk=pk)).data)
+
+    @extend_schema(request=None, responses=JobDetail)
+    @action(["post"], detail=True)
+    def cancel(self, request: Request, pk: int) -> Response:
+        """Cancel a job, unless it has ended"""
+        jobs.cancel(pk)
+        return self.retrieve(request, pk)

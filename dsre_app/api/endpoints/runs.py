@@ -1,0 +1,120 @@
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from dsre_app.api.base import Endpoints, NameQuery, PageQuery
+from dsre_app.api.endpoints.jobs import JobDetail, accepted
+from dsre_app.api.inputs import Input, by_id
+from dsre_app.api.predictions import Prediction, RankedList
+from modeling.config import DEFAULT_ENCODER, ENCODERS, METHODS, RunConfig, describe_settings
+from modeling.experiments.models import Corpus, Run
+from modeling.experiments.runs import queue_run_import, queue_training
+
+
+class Setting(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    type = serializers.CharField(source="type.__name__", help_text="int, float or bool.")
+    default = serializers.JSONField()
+    minimum = serializers.FloatField()
+    maximum = serializers.FloatField()
+    help = serializers.CharField()
+
+
+class Extractor(serializers.Serializer[Any]):
+    method = serializers.CharField(source="method.name")
+    encoder = serializers.CharField()
+    title = serializers.CharField(source="method.title")
+    selects = serializers.BooleanField(source="method.selects", help_text="It selects sentences.")
+    settings = Setting(many=True)
+
+
+class RunRow(serializers.ModelSerializer[Run]):
+    finished = serializers.BooleanField()
+
+    class Meta:
+        model = Run
+        fields = [
+            *("id", "name", "corpus", "method", "encoder", "seed"),
+            *("selects", "finished", "created_at"),
+        ]
+
+
+class RunDetail(RunRow):
+    job = serializers.IntegerField(source="job.pk", allow_null=True)
+
+    class Meta(RunRow.Meta):
+        fields = [*RunRow.Meta.fields, "job", "settings", "held_out"]
+
+
+class RunQuery(NameQuery):
+    corpus = by_id(Corpus.objects.only("pk"), required=False)
+
+
+class NewRun(Input):
+    corpus = by_id(Corpus.objects.all())
+    name = serializers.CharField()
+
+
+class Training(NewRun):
+    method = serializers.ChoiceField(list(METHODS))
+    encoder = serializers.ChoiceField(list(ENCODERS), default=DEFAULT_ENCODER)
+    seed = serializers.IntegerField(default=0)
+    settings = serializers.DictField(default=dict, help_text="Those that differ from the default.")
+
+
+class RunUpload(NewRun):
+    table = serializers.FileField(help_text="head, tail, relation, score and optionally rank.")
+
+
+class Methods(Endpoints):
+    @extend_schema(responses=Extractor)
+    def list(self, request: Request) -> Response:
+        """List what can be trained: each method on each encoder, with its settings"""
+        extractors = [
+            {"method": method, "encoder": encoder, "settings": describe_settings(name, encoder)}
+            for name, method in METHODS.items()
+            for encoder in ENCODERS
+        ]
+        return self.page_of(extractors, Extractor)
+
+
+class Runs(Endpoints):
+    @extend_schema(parameters=[RunQuery], responses=RunRow)
+    def list(self, request: Request) -> Response:
+        """List the runs"""
+        return self.page_of(Run.objects.defer("held_out").order_by("pk"), RunRow, RunQuery)
+
+    @extend_schema(responses=RunDetail)
+    def retrieve(self, request: Request, pk: int) -> Response:
+        """Show a run with its settings and held-out scores"""
+        return Response(RunDetail(get_object_or_404(Run, pk=pk)).data)
+
+    @extend_schema(request=Training, responses={202: JobDetail})
+    @action(["post"], detail=False)
+    def train(self, request: Request) -> Response:
+        """Train an extractor, in a job"""
+        given = Training.read(request.data)
+        corpus, name = given.pop("corpus"), given.pop("name")
+        return accepted(
+            request, queue_training(corpus, name, RunConfig.from_record(given), self.user)
+        )
+
+    @extend_schema(request=RunUpload, responses={202: JobDetail})
+    @action(["post"], detail=False, url_path="import", parser_classes=[MultiPartParser])
+    def upload(self, request: Request) -> Response:
+        """Import another system's predictions, in a job"""
+        given = RunUpload.read(request.data)
+        job = queue_run_import(given["corpus"], given["table"], given["name"], self.user)
+        return accepted(request, job)
+
+    @extend_schema(parameters=[PageQuery], responses=Prediction(many=True))
+    @action(["get"], detail=True)
+    def predictions(self, request: Request, pk: int) -> Response:
+        """List a run's predictions, best first, with their evidence"""
+        return self.page_of(RankedList(get_object_or_404(Run, pk=pk).results()), Prediction)

@@ -1,0 +1,71 @@
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.urls import path, re_path, register_converter
+from django.urls.converters import IntConverter
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerView
+from rest_framework.exceptions import NotAuthenticated, NotFound
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.routers import SimpleRouter
+from rest_framework.views import APIView
+
+from dsre_app.api.endpoints import (
+    corpora,
+    jobs,
+    judging,
+    people,
+    reports,
+    resolution,
+    runs,
+    studies,
+)
+
+
+class IdConverter(IntConverter):
+    regex = "[0-9]{1,18}"  # Fits a database's integer.
+
+
+class Docs(SpectacularSwaggerView):
+    url_name = "api:schema"
+
+    def handle_exception(self, error: Exception) -> Any:
+        if isinstance(error, NotAuthenticated):  # A person with a browser, unlike other callers.
+            return redirect_to_login(self.request.path)
+        return super().handle_exception(error)
+
+
+class Unknown(APIView):
+    schema = None
+    permission_classes = [IsAuthenticated]
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        raise NotFound("There is no such address. Each ends in a slash, and /api/docs/ lists them.")
+
+
+register_converter(IdConverter, "id")
+_STUDY = "studies/<id:study_id>"
+router = SimpleRouter(use_regex_path=False)
+for prefix, endpoints in [
+    (_STUDY, judging.Judging),  # First, since it is called most.
+    ("corpora", corpora.Corpora),
+    ("methods", runs.Methods),
+    ("runs", runs.Runs),
+    ("jobs", jobs.Jobs),
+    ("users", people.Users),
+    ("studies", studies.Studies),
+    (f"{_STUDY}/members", people.Members),
+    (f"{_STUDY}/invitations", people.Invitations),
+    (f"{_STUDY}/items", resolution.Items),
+    (_STUDY, reports.Reports),
+]:
+    router.register(prefix, endpoints, basename=endpoints.__name__.lower())
+
+app_name = "api"
+urlpatterns = [
+    *router.urls,
+    path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("docs/", Docs.as_view(), name="docs"),
+    re_path("", Unknown.as_view()),
+]
