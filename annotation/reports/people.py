@@ -6,19 +6,21 @@ from annotation.judging.models import Judgement, Seat, Study
 from annotation.reports.measures import Row
 
 
-def annotators_of(study: Study) -> Row:
+def annotators_of(study: Study, *, any_simulated: bool) -> Row:
     """A member who has answered nothing but check items did not annotate."""
     answers = Seat.objects.filter(member=OuterRef("pk"), task__expected="").exclude(answer="")
     annotators = list(study.members.filter(Exists(answers)))
     simulated = Judgement.objects.filter(
-        task__study=study, task__simulated=True, simulated=True, kind=Judgement.Kind.ANSWER
+        task__study=study, simulated=True, kind=Judgement.Kind.ANSWER
     )
     return {
         "annotators": len(annotators),
         "researchers_annotating": sum(member.researcher for member in annotators),
         "annotators_left": sum(member.left_at is not None for member in annotators),
         "annotators_simulated": sum(
-            simulated.filter(user=member.user_id).exists() for member in annotators
+            # To find that there is none, the database would read every judgement.
+            any_simulated and simulated.filter(user=member.user_id).exists()
+            for member in annotators
         ),
     }
 

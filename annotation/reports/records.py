@@ -6,8 +6,7 @@ Rows are read in batches and never held together, so memory does not grow with t
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain, count, groupby, islice
-from operator import itemgetter
+from itertools import chain, count, islice
 from typing import Any, BinaryIO
 
 from django.contrib.auth.models import User
@@ -18,13 +17,20 @@ from annotation.judging.models import Entry, Judgement, Seat, Study, Task, Verdi
 from annotation.reports.facts import known_facts
 from modeling.tables import write_delimited
 
+# Its "sentences" stay the JSON text that is stored: decoding it to encode it again is slow.
 Record = dict[str, Any]
 
 _BATCH = 2_000
 _TRIPLE = ("head_id", "tail_id", "head", "tail", "relation")
-_OF_ITEM = ("item", *_TRIPLE, "expected", "sentences")
-_SAID = ("kind", "verdict", "note", "support", "milliseconds", "simulated")
-JUDGEMENT_KEYS = (*_OF_ITEM, "user", "at", *_SAID)
+_JUDGEMENT: dict[str, str | Cast] = {
+    "item": "task",
+    **{name: f"task__item__{name}" for name in _TRIPLE},
+    "expected": "task__expected",
+    "user": "user__username",
+    "at": "created_at",
+    **{name: name for name in ("kind", "verdict", "note", "support", "milliseconds", "simulated")},
+    "sentences": Cast("task__item__sentences", TextField()),
+}
 
 
 def is_kept_blind(study: Study, reader: User | None) -> bool:
@@ -37,19 +43,11 @@ def judgements_of(study: Study, reader: User | None = None) -> Iterator[Record]:
     history = Judgement.objects.filter(task__study=study)
     if is_kept_blind(study, reader):
         history = history.filter(Q(user=reader) | ~Q(task__state=Task.State.OPEN))
-    rows = history.order_by("task__position", "task", "pk").values_list(
-        "task",
-        *(f"task__item__{name}" for name in _TRIPLE),
-        "task__expected",
-        Cast("task__item__sentences", TextField()),  # Decoded once an item, not once a row.
-        *("user__username", "created_at", *_SAID),
-    )
-    split = len(_OF_ITEM)
-    for (*item, sentences), own in groupby(rows.iterator(_BATCH), key=itemgetter(slice(split))):
-        item.append(json.loads(sentences))
-        for row in own:
-            user, at, *said = row[split:]
-            yield dict(zip(JUDGEMENT_KEYS, (*item, user, at.isoformat(), *said), strict=True))
+    rows = history.order_by("task__position", "task", "pk").values_list(*_JUDGEMENT.values())
+    for row in rows.iterator(_BATCH):
+        judgement = dict(zip(_JUDGEMENT, row, strict=True))
+        judgement["at"] = judgement["at"].isoformat()
+        yield judgement
 
 
 def verdicts_of(study: Study) -> Iterator[Record]:
@@ -66,7 +64,7 @@ def verdicts_of(study: Study) -> Iterator[Record]:
                 default=F("pk"),
                 output_field=Task._meta.pk,
             ),
-            *("verdict", "basis", "simulated", "item__sentences"),
+            *("verdict", "basis", "simulated", Cast("item__sentences", TextField())),
             *(f"item__{name}" for name in _TRIPLE),
         )
         .iterator(_BATCH)
@@ -79,6 +77,7 @@ def verdicts_of(study: Study) -> Iterator[Record]:
         for task, judged_as, verdict, basis, simulated, sentences, *triple in batch:
             head_id, tail_id, _, _, relation = triple
             bag_size = known.get((head_id, tail_id, relation))
+            shown = len(json.loads(sentences))
             marked = supports[judged_as] if verdict == Verdict.YES else []
             yield {
                 "item": task,
@@ -87,9 +86,9 @@ def verdicts_of(study: Study) -> Iterator[Record]:
                 "verdict": verdict,
                 "basis": basis,
                 # An item that is no run's whole bag was sampled from the known facts.
-                "whole_bag": len(sentences) == bag_size
+                "whole_bag": shown == bag_size
                 or any(role == Entry.Role.TOP for _, role, _ in places[task]),
-                "single_sentence": len(sentences) == 1,
+                "single_sentence": shown == 1,
                 "support": sorted({number for [number] in marked}),
                 "in_knowledge_base": bag_size is not None,
                 "guideline": version,
@@ -105,7 +104,8 @@ def write_json_lines(file: BinaryIO, records: Iterable[Record]) -> int:
     """Returns the number of records."""
     encode, written = json.JSONEncoder(check_circular=False).encode, 0
     for record in records:
-        file.write(f"{encode(record)}\n".encode())
+        sentences = record.pop("sentences")
+        file.write(f'{encode(record)[:-1]}, "sentences": {sentences}}}\n'.encode())
         written += 1
     return written
 
@@ -114,12 +114,12 @@ def write_judgements_csv(file: BinaryIO, judgements: Iterable[Record]) -> int:
     """Returns the number of judgements."""
     written = count()
     rows = (_cells(each) for each, _ in zip(judgements, written, strict=False))
-    write_delimited(file, chain([JUDGEMENT_KEYS], rows), ",")
+    write_delimited(file, chain([list(_JUDGEMENT)], rows), ",")
     return next(written)
 
 
 def _cells(judgement: Record) -> list[object]:
-    sentences = "\n".join(sentence["text"] for sentence in judgement["sentences"])
+    sentences = "\n".join(sentence["text"] for sentence in json.loads(judgement["sentences"]))
     return list((judgement | {"sentences": sentences}).values())
 
 

@@ -31,7 +31,9 @@ def build_report(study: Study, most_facts: int | None = None) -> Report:
     counts = item_counts(study)
     fact_count, listed_facts = new_facts(study, tops, facts, most_facts)
     report = {
-        "study": _design(study) | {"late_runs": [each.run.name for each in joined if each.cohort]},
+        "study": _design(study)
+        | annotators_of(study, any_simulated=counts["simulated"] > 0)
+        | {"late_runs": [each.run.name for each in joined if each.cohort]},
         "items": counts,
         "simulated": counts["simulated"] > 0,
         "precision": [
@@ -80,7 +82,6 @@ def _design(study: Study) -> Row:
         "target": study.target,
         "target_met": study.target_met_at is not None,
         "closed": study.closed_at is not None,
-        **annotators_of(study),
     }
 
 
