@@ -1,8 +1,7 @@
 """The facts behind a study's items, and which of them the knowledge base has."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from itertools import islice, zip_longest
 
 from annotation.judging.lists import Judged
 from annotation.judging.models import Item, Study
@@ -10,19 +9,13 @@ from annotation.judging.wordings import claim_of
 from annotation.reports.measures import Row
 
 Triple = tuple[str, str, str]  # Head id, tail id, relation.
-
-
-class Fact(NamedTuple):
-    head_id: str
-    tail_id: str
-    relation: str
-    head: str
-    tail: str
+Fact = tuple[str, ...]  # Its triple, then the names of its head and tail.
+_FIELDS = ("head_id", "tail_id", "relation", "head", "tail")
 
 
 def facts_by_task(study: Study) -> dict[int, Fact]:
-    rows = study.tasks.values_list("pk", *(f"item__{name}" for name in Fact._fields))
-    return {row[0]: Fact._make(row[1:]) for row in rows}
+    rows = study.tasks.values_list("pk", *(f"item__{name}" for name in _FIELDS))
+    return {row[0]: row[1:] for row in rows}
 
 
 def known_facts(study: Study) -> dict[Triple, int]:
@@ -43,22 +36,28 @@ def new_facts(
     Only the runs' top lists are read: they show the whole bag, which alone confirms a fact.
     """
     known = known_facts(study)
-    ranks: dict[int, dict[str, int]] = defaultdict(dict)
-    simulated = set()
+    confirmed = {
+        each.task: each.simulated
+        for at_rank in zip_longest(*tops.values())
+        for each in at_rank
+        if each and each.right and facts[each.task][:3] not in known
+    }
+    ranks: dict[int, dict[str, int]] = {task: {} for task in islice(confirmed, most)}
     for run, top in tops.items():
         for rank, each in enumerate(top, 1):
-            if each.right and facts[each.task][:3] not in known:
+            if each.task in ranks:
                 ranks[each.task][run] = rank
-                if each.simulated:
-                    simulated.add(each.task)
-    best_first = sorted(ranks, key=lambda task: min(ranks[task].values()))
-    return len(ranks), [
-        {
-            "item": task,
-            "claim": claim_of(study.guideline, Item(**facts[task]._asdict())),
-            **facts[task]._asdict(),
-            "ranks": ranks[task],
-            "simulated": task in simulated,
-        }
-        for task in best_first[:most]
-    ]
+    listed = []
+    for task in ranks:
+        fact = dict(zip(_FIELDS, facts[task], strict=True))
+        claim = claim_of(study.guideline, Item(**fact))
+        listed.append(
+            {
+                "item": task,
+                "claim": claim,
+                **fact,
+                "simulated": confirmed[task],
+                "ranks": ranks[task],
+            }
+        )
+    return len(confirmed), listed

@@ -1,7 +1,7 @@
 """The rows of a report, from a study's frozen entries and their verdicts as they stand."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import Any
 
@@ -33,12 +33,10 @@ def rank_rows(study: Study, ranked: Sequence[Judged]) -> list[Row]:
     ]
 
 
-def relation_rows(
-    study: Study, top: Sequence[Judged], relation_of: Callable[[int], str]
-) -> list[Row]:
+def relation_rows(study: Study, top: Sequence[Judged], relations: Mapping[int, str]) -> list[Row]:
     groups = defaultdict(list)
     for each in top:
-        groups[relation_of(each.task)].append(each)
+        groups[relations[each.task]].append(each)
     return [{"relation": name} | _precision(study, groups[name]) for name in sorted(groups)]
 
 
@@ -109,15 +107,17 @@ def _named_share(name: str, study: Study, judged: Sequence[Judged]) -> Row:
 
 def _share(study: Study, judged: Sequence[Judged]) -> tuple[float | None, Row]:
     """The exact share of right items once all are settled, and what is known of it until then."""
-    tally, estimate = _tally(judged), estimate_of(study, judged)
+    tally = _tally(judged)
+    estimate = estimate_of(study, judged) if tally.pending else None
+    value, low, high = estimate[:3] if estimate else (tally.share,) * 3
     return tally.share, {
         "size": tally.size,
         "settled": tally.settled,
         "bounds": tally.bounds,
         "wilson": None if tally.share is None else wilson_interval(tally.right, tally.size),
-        "estimate": estimate.value if estimate else None,
-        "low": estimate.low if estimate else None,
-        "high": estimate.high if estimate else None,
+        "estimate": value,
+        "low": low,
+        "high": high,
     }
 
 

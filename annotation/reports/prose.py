@@ -61,14 +61,10 @@ def methods_of(report: Report, estimation: str) -> str:
         *_agreement(report["agreement"]),
         _outcome(items),
     ]
-    if study["target"]:
-        sentences.append(
-            f"Judging was to end once each system's P@{study['top']} was known to "
-            f"±{study['target'] * 100:g} points, "
-            f"and this target {'was' if study['target_met'] else 'has not been'} met."
-        )
-    if items["settled"] < items["total"]:
+    if study["target"] or items["settled"] < items["total"]:
         sentences.append(estimation)
+    if study["target"]:
+        sentences.append(f"The target {'was' if study['target_met'] else 'has not been'} met.")
     return " ".join([*sentences, *caveats_of(report)])
 
 

@@ -28,6 +28,7 @@ def build_report(study: Study, most_facts: int | None = None) -> Report:
 
     runs = [each.run for each in joined]
     tops = {run.name: lists[Entry.Role.TOP, run.pk] for run in runs}
+    relations = {task: relation for task, (_, _, relation, _, _) in facts.items()}
     counts = item_counts(study)
     fact_count, listed_facts = new_facts(study, tops, facts, most_facts)
     report = {
@@ -51,7 +52,7 @@ def build_report(study: Study, most_facts: int | None = None) -> Report:
         "by_relation": [
             {"run": name} | row
             for name, top in tops.items()
-            for row in measures.relation_rows(study, top, lambda task: facts[task].relation)
+            for row in measures.relation_rows(study, top, relations)
         ],
         "held_out": [
             {"run": run.name} | {key: run.held_out[study.test_set][key] for key in _HELD_OUT}
