@@ -8,17 +8,17 @@ import argparse
 import json
 import re
 import statistics
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.growth import RELATIONS, Visitor, write_corpus
+from benchmarks.growth import RELATIONS, write_corpus
 from benchmarks.project import ANNOTATORS, RESEARCHER, Project
+from benchmarks.visitor import Visitor
 
-REPEATS = 5
+REPEATS = 3
 DOWNLOADS = ("judgements.jsonl", "judgements.csv", "verdicts.jsonl")
 
 
@@ -49,7 +49,7 @@ def measure(project: Project) -> Iterator[tuple[str, float]]:
     with project.start("serve", "--no-worker", "--port", 0) as server:
         try:
             address = json.loads(next(iter(server.stdout or ())))["address"]
-            lead = Visitor(address, RESEARCHER, project.passwords[RESEARCHER])
+            lead = Visitor(address).sign_in(RESEARCHER, project.passwords[RESEARCHER])
             yield "Server at rest, MB", _peak_megabytes(server.pid)
             for name in DOWNLOADS:
                 yield f"`{name}`, s", _seconds(lead, f"studies/1/downloads/{name}")
@@ -60,14 +60,7 @@ def measure(project: Project) -> Iterator[tuple[str, float]]:
 
 
 def _seconds(visitor: Visitor, path: str) -> float:
-    times = []
-    for _ in range(REPEATS):
-        started = time.perf_counter()
-        with visitor.opener.open(visitor.address + path) as response:
-            while response.read(2**20):
-                pass
-        times.append(time.perf_counter() - started)
-    return statistics.median(times)
+    return statistics.median(visitor.open(path) for _ in range(REPEATS))
 
 
 def _peak_megabytes(process: int) -> float:
