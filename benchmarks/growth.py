@@ -1,7 +1,6 @@
 """How each command and page grows: times at one size and at ten times that size."""
 
 import argparse
-import json
 import statistics
 from collections.abc import Iterator
 from pathlib import Path
@@ -67,26 +66,22 @@ def measure(project: Project, scale: int, number: int) -> Iterator[tuple[str, fl
 
 
 def measure_pages(project: Project, number: int) -> Iterator[tuple[str, float]]:
-    with project.start("serve", "--no-worker", "--port", 0) as server:
-        try:
-            address = json.loads(next(iter(server.stdout or ())))["address"]
-            lead, annotator = (
-                Visitor(address).sign_in(name, project.passwords[name])
-                for name in (RESEARCHER, ANNOTATORS[0])
-            )
-            annotator.open(f"studies/{number}/desk/")
-            cycles = [annotator.answer() for _ in range(CYCLES)]
-            yield "Answer stored and next item, ms", 1000 * statistics.median(cycles)
-            pages = {
-                "Inbox": (annotator, f"studies/{number}/inbox/"),
-                "Report page": (lead, f"studies/{number}/report/"),
-                "Run page": (lead, f"admin/experiments/run/{number}/change/"),
-                "Study page": (lead, f"admin/judging/study/{number}/change/"),
-            }
-            for title, (visitor, path) in pages.items():
-                yield f"{title}, ms", 1000 * statistics.median(visitor.open(path) for _ in range(3))
-        finally:
-            server.kill()
+    with project.serving() as address:
+        lead, annotator = (
+            Visitor(address).sign_in(name, project.passwords[name])
+            for name in (RESEARCHER, ANNOTATORS[0])
+        )
+        annotator.open(f"studies/{number}/desk/")
+        cycles = [annotator.answer() for _ in range(CYCLES)]
+        yield "Answer stored and next item, ms", 1000 * statistics.median(cycles)
+        pages = {
+            "Inbox": (annotator, f"studies/{number}/inbox/"),
+            "Report page": (lead, f"studies/{number}/report/"),
+            "Run page": (lead, f"admin/experiments/run/{number}/change/"),
+            "Study page": (lead, f"admin/judging/study/{number}/change/"),
+        }
+        for title, (visitor, path) in pages.items():
+            yield f"{title}, ms", 1000 * statistics.median(visitor.open(path) for _ in range(3))
 
 
 def main() -> None:

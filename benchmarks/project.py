@@ -6,7 +6,8 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +18,13 @@ RESEARCHER = "lead"
 
 
 class Project:
-    """It uses `DATABASE_URL` if that is set, which must then be an empty database."""
+    """On `database`, or on `DATABASE_URL` if that is set. Either must be empty."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, database: str = "") -> None:
         self.folder = folder
         self.environment = os.environ | {"DSRE_HOME": str(folder / "home")}
+        if database:
+            self.environment["DATABASE_URL"] = database
         self.seconds = self.megabytes = 0.0  # Of the last command.
         roles = dict.fromkeys(ANNOTATORS, "annotator") | {RESEARCHER: "researcher"}
         self.passwords = {
@@ -32,6 +35,15 @@ class Project:
     def start(self, *arguments: object) -> subprocess.Popen[str]:
         line = [sys.executable, "-m", "dsre_app", *map(str, arguments), "--json"]
         return subprocess.Popen(line, env=self.environment, stdout=subprocess.PIPE, text=True)
+
+    @contextmanager
+    def serving(self) -> Iterator[str]:
+        """The site's address."""
+        with self.start("serve", "--no-worker", "--port", 0) as server:
+            try:
+                yield json.loads(next(iter(server.stdout or ())))["address"]
+            finally:
+                server.kill()
 
     def run(self, *arguments: object) -> Any:
         started = time.perf_counter()

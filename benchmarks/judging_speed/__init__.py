@@ -1,0 +1,1 @@
+"""The judging cycle, beside Label Studio's."""

@@ -1,0 +1,129 @@
+"""Times DSRE's desk and Label Studio's, one after the other, on the same facts and PostgreSQL."""
+
+import argparse
+import random
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+import psycopg
+from playwright.sync_api import Route, sync_playwright
+
+from benchmarks.judging_speed import dsre, label_studio
+from benchmarks.judging_speed.tool import Fact, Tool
+
+CYCLES, WARM_UP, KEY_PRESSES = 100, 10, 20
+_SHOWN = r"document.body.innerText.match(/Person_\d+/)?.[0]"
+
+
+def make_facts(count: int) -> list[Fact]:
+    """One sentence of about 170 characters each."""
+    chance = random.Random(0)
+    words = (
+        "a and at board born city council for from later mayor of opened river since the".split()
+    )
+
+    def fact(head: str, tail: str) -> Fact:
+        text = chance.choices(words, k=28)
+        sentence = " ".join([*text[:7], head, *text[7:16], tail, *text[16:]])
+        return Fact(head, tail, f"relation_{chance.randrange(5)}", sentence)
+
+    return [fact(f"Person_{n}", f"Town_{chance.randrange(5_000)}") for n in range(count)]
+
+
+def measure(tool: Tool) -> Iterator[tuple[str, float]]:
+    yield "Answer and next item, new study, ms", 1000 * cycle_seconds(tool)
+    kilobytes, seconds = in_browser(tool)
+    yield "Key press to next item, ms", 1000 * seconds
+    yield "Desk with an empty cache, KB", kilobytes
+    tool.judge_up_to(0.5)
+    yield "Answer and next item, half judged, ms", 1000 * cycle_seconds(tool)
+    tool.judge_up_to(1)
+    yield "Export of all judgements, s", tool.researcher.open(tool.export)
+
+
+def cycle_seconds(tool: Tool) -> float:
+    for annotator in tool.annotators:
+        tool.begin(annotator)
+    turns = (tool.annotators[turn % 2] for turn in range(WARM_UP + CYCLES))
+    return median([tool.cycle(annotator) for annotator in turns][WARM_UP:])
+
+
+def in_browser(tool: Tool) -> tuple[float, float]:
+    """The kilobytes that the desk loads, and the seconds until a submit shows the next item."""
+    annotator, seconds = tool.annotators[0], []
+
+    def only_the_tool(route: Route) -> None:
+        # Label Studio's server would fetch its tips from the internet.
+        own = route.request.url.startswith(annotator.address) and "tips" not in route.request.url
+        route.continue_() if own else route.abort()
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        context = browser.new_context(service_workers="block")
+        for cookie in annotator.cookies:
+            value, address = cookie.value or "", annotator.address
+            context.add_cookies([{"name": cookie.name, "value": value, "url": address}])
+        page = context.new_page()
+        page.route("**/*", only_the_tool)
+        loaded = []
+        page.on("requestfinished", lambda request: loaded.append(request))
+        page.goto(annotator.address + tool.desk)
+        page.wait_for_function(_SHOWN, timeout=120_000)
+        page.wait_for_timeout(1000)
+        sizes = [request.sizes()["responseBodySize"] for request in list(loaded)]
+        for _ in range(KEY_PRESSES):
+            before = page.evaluate(_SHOWN)
+            for key in tool.keys[:-1]:
+                page.keyboard.press(key)
+                page.wait_for_timeout(100)
+            started = time.perf_counter()
+            page.keyboard.press(tool.keys[-1])
+            page.wait_for_function(f"before => ![before, undefined].includes({_SHOWN})", arg=before)
+            seconds.append(time.perf_counter() - started)
+            page.wait_for_timeout(700)
+    return sum(sizes) / 1000, median(seconds)
+
+
+@contextmanager
+def scratch(server: str) -> Iterator[tuple[Path, str]]:
+    """A folder and an empty database."""
+    name = f"benchmark_{uuid4().hex}"
+    with psycopg.connect(server, autocommit=True) as connection, TemporaryDirectory() as folder:
+        connection.execute(f"CREATE DATABASE {name}".encode())
+        try:
+            yield Path(folder), urlsplit(server)._replace(path=f"/{name}").geturl()
+        finally:
+            connection.execute(f"DROP DATABASE {name} WITH (FORCE)".encode())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("server", metavar="POSTGRES_URL", help="where databases may be created")
+    parser.add_argument("--label-studio", type=Path, help="its command; without, DSRE alone")
+    parser.add_argument("--sizes", nargs="+", type=int, default=[10_000, 100_000])
+    given = parser.parse_args()
+    tools = [dsre.running]
+    if given.label_studio:
+        tools.append(partial(label_studio.running, given.label_studio))
+
+    print("| Items | | DSRE | Label Studio | Ratio |\n|--:|---|--:|--:|--:|")
+    for size in given.sizes:
+        facts, results = make_facts(size), []
+        for running in tools:
+            with scratch(given.server) as place, running(facts, *place) as tool:
+                results.append(dict(measure(tool)))
+        for title, ours in results[0].items():
+            theirs = [f"{each[title]:.1f} | {each[title] / ours:.1f}" for each in results[1:]]
+            print(f"| {size:,} | {title} | {ours:.2f} | {''.join(theirs) or '|'} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
