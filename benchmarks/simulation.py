@@ -1,6 +1,7 @@
 """A study held in arrays and judged by simulated annotators, for the product's own statistics."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,9 @@ class Item(NamedTuple):
     cohort: int | None
     sampled: bool
     gold: bool
+
+
+_item = cache(Item)  # There are few kinds, and making them would take most of the time.
 
 
 class SimulatedStudy:
@@ -87,7 +91,7 @@ class SimulatedStudy:
             sampled,
             self.gold,
         )
-        items = list(map(Item._make, zip(*(each.tolist() for each in columns), strict=True)))
+        items = list(map(_item, *(each.tolist() for each in columns)))
         return [[items[index] for index in each.tolist()] for each in self.lists]
 
     def estimates(self) -> list[Estimate | None]:
