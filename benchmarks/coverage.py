@@ -116,12 +116,13 @@ def exact_coverage(size: int, right: int, target: float) -> float:
     seen = np.add.outer(*map(np.arange, low.shape))
     widths = np.where(seen >= LEAST_SAMPLE, high - low, size - seen)
     stops, covers = widths <= 2 * target * size + _NEGLIGIBLE, (low <= right) & (right <= high)
-    chances = np.zeros(low.shape)  # Of going on with so many right and so many wrong items seen.
+    chances: Array = np.zeros(low.shape)  # Of going on, by the right and wrong items seen.
     chances[0, 0], coverage = 1, 0.0
     for number in count(1):
         step = (rule.look(number) - rule.look(number - 1)) / (1 - rule.look(number - 1))
         more_right = _transitions(right, low.shape[0], step)
-        chances = more_right.T @ chances @ _transitions(size - right, low.shape[1], step)
+        more_wrong = _transitions(size - right, low.shape[1], step)
+        chances = np.linalg.multi_dot([more_right.T, chances, more_wrong])
         coverage += chances[stops & covers].sum()
         chances[stops] = 0
         if chances.sum() < _NEGLIGIBLE:

@@ -11,12 +11,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from annotation.stats.stopping import planned_share
 from benchmarks.simulation import SimulatedStudy
 from benchmarks.verdicts import read_human_verdicts, statement
 from modeling.arrays import Array
 from modeling.corpus.importing import read_corpus
 from modeling.prediction_tables import read_ranking
 from modeling.results import Results
+
+ANSWERS = 2  # For each item, in every design.
 
 
 class Published(NamedTuple):
@@ -74,14 +77,20 @@ def main() -> None:
             f"{name}: P@{len(items)} {truth[items].mean():.3f}, "
             f"automatic {gold[items].mean():.3f}, coverage {coverage:.1%}"
         )
-    in_full = sum(map(len, lists.values()))
-    least, most = np.percentile(judged, [5, 95])
-    print(f"Each list in full: {in_full} items")
-    print(f"Shared items once: {len(truth)} items, {in_full / len(truth):.1f} times fewer")
-    print(
-        f"To ±{options.target:.0%}: {judged.mean():.0f} items on average "
-        f"({least:.0f} to {most:.0f} in 90% of seeds), {in_full / judged.mean():.1f} times fewer"
-    )
+    sizes = [(len(items), len(items)) for items in lists.values()]
+    planned = planned_share(sizes, options.target) * len(truth)
+    one_stratum = published._replace(gold=np.zeros_like(gold))
+    unstratified, _ = simulate(one_stratum, options.target, range(options.seeds))
+    in_full = ANSWERS * sum(map(len, lists.values()))
+    for design, answers in {
+        "Each list in full": in_full,
+        "Shared items once": ANSWERS * len(truth),
+        "The planned worst-case size": ANSWERS * planned,
+        "Looks without strata": ANSWERS * unstratified.mean(),
+        "Looks, one annotator far ahead": judged.mean() + judged.clip(min=planned).mean(),
+        "Looks": ANSWERS * judged.mean(),
+    }.items():
+        print(f"{design}: {answers:.0f} answers, {in_full / answers:.1f} times fewer")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,10 @@ from annotation.judging.models import Entry, Study, Task, Verdict
 from annotation.stats.sampling import prefix_length
 
 _RIGHT: dict[str, bool] = {Verdict.YES: True, Verdict.NO: False}
+_COLUMNS = (
+    *("task__verdict", "task", "task__simulated"),
+    *("gold", "tied_with_next", "decision", "task__cohort"),
+)
 
 
 class Judged(NamedTuple):
@@ -32,14 +36,11 @@ def judged_lists(study: Study, look: float | None = None) -> Lists:
     """
     if look is None and study.target_met_at:
         look = study.next_look
-    columns = ("task", "task__simulated", "gold", "tied_with_next", "decision", "task__cohort")
     entries = Entry.objects.filter(task__study=study).order_by("rank")
     sampled = _sampled_tasks(study, look)
     lists: Lists = defaultdict(list)
-    for role, run, verdict, task, *rest in entries.values_list(
-        "role", "run", "task__verdict", *columns
-    ):
-        lists[role, run].append(Judged(_RIGHT.get(verdict), task, *rest, task in sampled))
+    for role, run, verdict, task, *rest in entries.values_list("role", "run", *_COLUMNS):
+        lists[role, run].append(Judged._make((_RIGHT.get(verdict), task, *rest, task in sampled)))
     return lists
 
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 from annotation.judging import rows
 from annotation.judging.lists import judged_lists
 from annotation.judging.members import reshare
-from annotation.judging.models import Entry, Seat, Study, Task
+from annotation.judging.models import Entry, Seat, Study, Task, Verdict
 from annotation.stats import stopping
 from annotation.stats.stopping import Course, Rule
 
@@ -83,8 +83,9 @@ def _follow(study: Study, course: Course) -> None:
 
 def _last_before(study: int, look: float, state: Q) -> QuerySet[Task]:
     # From the look backwards, where such a task is usually the first that the index offers.
-    tasks = Task.objects.filter(state, study=study, position__lt=look, expected="")
-    return tasks.order_by("-position")[:1]
+    # Asked for `expected=""`, PostgreSQL would take another index until it has analysed the table.
+    tasks = Task.objects.filter(state, study=study, position__lt=look)
+    return tasks.exclude(expected__in=Verdict.values).order_by("-position")[:1]
 
 
 @rows.prepared

@@ -48,4 +48,5 @@ def _unseen_hits(draw: Draw) -> NDArray[np.float64]:
     ratios = (size - drawn - k) * (hits + k) / ((k + 1) * (size - hits - k))
     logs = np.concatenate([[0], np.log(ratios).cumsum()])
     weights: NDArray[np.float64] = np.exp(logs - logs.max())
-    return weights / weights.sum()
+    weights /= weights.sum()
+    return weights

@@ -1,7 +1,7 @@
 """Estimating a list's share of right items from the start of a queue in random order."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import NamedTuple, Protocol
 
@@ -13,7 +13,6 @@ from annotation.stats.proportions import Tally
 
 CONFIDENCE = 0.95
 _GAP = 20  # So many unfinished items in a row show that the annotators have come no further.
-_standing = attrgetter("cohort", "gold", "sampled", "right")
 
 
 class Standing(Protocol):
@@ -27,6 +26,10 @@ class Standing(Protocol):
     def sampled(self) -> bool: ...
     @property
     def gold(self) -> bool: ...
+
+
+Kind = tuple[int | None, bool, bool, bool | None]  # Items of one kind count alike.
+kind_of: Callable[[Standing], Kind] = attrgetter("cohort", "gold", "sampled", "right")
 
 
 class Stratum(NamedTuple):
@@ -60,8 +63,12 @@ def prefix_length(positions: ArrayLike, finished: ArrayLike, look: float | None 
 
 def strata_of(items: Iterable[Standing], *, by_gold: bool = False) -> list[Stratum]:
     """One for each cohort, or two: what the knowledge base has, and what it lacks."""
+    return strata_of_kinds(Counter(map(kind_of, items)), by_gold=by_gold)
+
+
+def strata_of_kinds(kinds: Mapping[Kind, int], *, by_gold: bool = False) -> list[Stratum]:
     groups: dict[tuple[int | None, bool], Counter[tuple[bool, bool | None]]] = defaultdict(Counter)
-    for (cohort, gold, sampled, right), count in Counter(map(_standing, items)).items():
+    for (cohort, gold, sampled, right), count in kinds.items():
         groups[cohort, by_gold and gold][sampled, right] += count
     strata = []
     for (cohort, _), counts in groups.items():

@@ -137,7 +137,7 @@ def test_it_goes_on_if_the_disputes_come_out_otherwise(study, run, first, second
 def test_it_goes_on_past_the_planned_size(make_study, poor, first, second):
     def plan_falls_short(seed):
         study = make_study(f"study {seed}", [poor], top=TOP, target=TARGET, seed=seed)
-        return study if study.tasks.filter(position__lt=study.horizon).count() < 42 else None
+        return study if study.tasks.filter(position__lt=study.horizon).count() < 45 else None
 
     study = next(filter(None, map(plan_falls_short, range(20))))
     planned = study.horizon

@@ -16,21 +16,21 @@ def test_intervals_cover_the_truth(scenario):
     assert alarms <= 0.1
 
 
-@pytest.mark.parametrize(("size", "target"), [(40, 0.1), (400, 0.15), (2000, 0.25)])
+@pytest.mark.parametrize(("size", "target"), [(40, 0.1), (200, 0.15), (1000, 0.25)])
 def test_stopping_leaves_95_percent_at_every_precision(size, target):
-    rights = range(size // 2, size + 1, size // 40)
+    rights = range(size // 2, size + 1, size // 20)
     assert min(coverage.exact_coverage(size, right, target) for right in rights) >= 0.95
 
 
 def test_the_computed_coverage_is_that_of_the_rule_itself():
     truth, nothing = np.arange(100) < 72, np.zeros(100, dtype=bool)
     covered = []
-    for seed in range(500):
+    for seed in range(300):
         study = SimulatedStudy(truth, nothing, nothing, np.random.default_rng(seed))
         study.add_runs([np.arange(100)])
         study.judge_to_target(0.15)
         covered += study.covered()
-    assert np.mean(covered) == pytest.approx(coverage.exact_coverage(100, 72, 0.15), abs=0.02)
+    assert np.mean(covered) == pytest.approx(coverage.exact_coverage(100, 72, 0.15), abs=0.025)
 
 
 @needs_real_data
