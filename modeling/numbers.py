@@ -3,7 +3,7 @@
 import math
 import re
 
-_GROUPED = re.compile(r"(\d{1,3}([.,\s'’])(?:\d{2,3}\2){0,5}\d{3})(?:(?!\2)[.,]0+)?")
+_GROUPED = re.compile(r"(\d{1,3}([.,\s'’])(?:\d{2,3}\2){0,4}\d{3})(?:(?!\2)[.,]0+)?")
 _PLAIN = re.compile(r"[+']?(\d{1,18})(?:[.,]0*)?")
 _SCIENTIFIC = re.compile(r"\d(?:[.,](?P<decimals>\d+))?[eE]\+?(?P<exponent>0{0,2}\d|0?1[0-4])")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")

@@ -4,7 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import zip_longest
+from itertools import starmap, zip_longest
 from numbers import Real
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, NamedTuple
@@ -13,11 +13,13 @@ from modeling.errors import InputError
 
 MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 MAX_ROWS = 1_048_576
+MAX_LINES_SHOWN = 27  # No row is higher than 409 points.
 _CELL_UNITS = 32_767  # Of UTF-16, in which an emoji takes two.
 _EXACT_BELOW = 10**15  # A spreadsheet keeps 15 digits.
 _NAME_LENGTH = 31
 _NARROWEST, _WIDEST = 8, 70
 _FRACTION_WIDTH = 11
+_LINE_HEIGHT = 15  # Points.
 
 
 class Column(NamedTuple):
@@ -54,6 +56,11 @@ def write_workbook(
         book.close()
 
 
+def wrapped_lines(text: str, width: int) -> int:
+    """An estimate that errs high. A CJK character has three bytes, and counts as two."""
+    return sum((len(line) + len(line.encode())) // (2 * width) + 1 for line in text.split("\n"))
+
+
 def _add_sheet(
     book: Any, name: str, rows: Iterable[Sequence[object]], columns: Mapping[str, Column]
 ) -> None:
@@ -63,12 +70,18 @@ def _add_sheet(
     top = _Styles(book.add_format({"bold": True, "bottom": 1}), bold)
     body = _Styles(book.add_format({"text_wrap": True, "valign": "top"}), bold)
     header: Sequence[object] = ()
+    widths: list[int] = []
     lengths: dict[int, int] = defaultdict(int)
     line = 0
     for line, row in enumerate(part for whole in rows for part in _within_cells(whole)):
         if line == MAX_ROWS:
             raise InputError(f"A worksheet holds at most {MAX_ROWS:,} rows. Write CSV instead.")
-        header = header if line else row
+        if line == 0:
+            header, widths = row, [columns.get(str(title), Column(_WIDEST)).width for title in row]
+        texts = (each for each in zip(row, widths, strict=False) if isinstance(each[0], str))
+        if (height := max(starmap(wrapped_lines, texts), default=1)) > 1:
+            # LibreOffice would show only the first line.
+            sheet.set_row(line, _LINE_HEIGHT * min(height, MAX_LINES_SHOWN))
         for place, cell in enumerate(row):
             length = _write_cell(sheet, line, place, cell, body if line else top)
             lengths[place] = max(lengths[place], length)

@@ -40,6 +40,11 @@ def test_text_too_long_for_a_cell_goes_on_below(text):
     assert (parts[0][0], parts[1][0], last) == (1, None, (2, "short"))
 
 
+def test_a_row_is_as_high_as_its_wrapped_text():
+    sheet = written({"high": [["text"], ["x" * 100 + "\ny"], ["北" * 50], ["z\n" * 99]]}).active
+    assert [sheet.row_dimensions[line].height for line in (2, 3, 4)] == [45, 30, 405]
+
+
 def test_too_many_rows_are_refused(monkeypatch):
     monkeypatch.setattr(workbooks, "MAX_ROWS", 3)
     assert written({"full": [[1]] * 3}).active.max_row == 3

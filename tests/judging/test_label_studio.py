@@ -130,6 +130,13 @@ def test_several_users_are_never_credited_to_one(study, load, export):
     assert stored() == [(a, "no", "", 2500)]
 
 
+@every_export
+def test_a_deleted_account_is_a_user_too(study, load, export):
+    text = export({task_of(study, 0).pk: [annotation("yes"), annotation("no", user=None)]})
+    with pytest.raises(CommandError, match=r"several users: 1 \(1\), unknown"):
+        load(text)
+
+
 def test_users_by_address_and_notes_with_bad_characters(study, load):
     a, user = task_of(study, 0).pk, {"id": 1, "email": "ann@example.org"}
     text = as_json({a: [annotation("yes", user=user, note="a\0\ud83d\nb"), annotation("no")]})

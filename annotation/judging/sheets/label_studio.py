@@ -92,7 +92,7 @@ def _records(task: dict[str, Any]) -> Iterator[dict[str, Any]]:
     for annotation in task.get("annotations", ()):
         if annotation.get("was_cancelled") or annotation.get("skipped"):
             continue
-        user = annotation.get("completed_by") or "unknown"
+        user = annotation.get("completed_by")
         yield annotation | {
             **{each.get("from_name"): each.get("value") for each in annotation["result"]},
             "item": task["data"]["item"],

@@ -41,8 +41,13 @@ def read_sheet(path: Path, *, from_user: str = "", simulated: bool = False) -> l
     """One for each item that has a verdict. Their token stands for the file's content."""
     if path.is_file() and path.stat().st_size > MAX_SHEET_BYTES:
         raise InputError(f"{path.name} is larger than {MAX_SHEET_BYTES // 10**6} MB. Split it.")
+    filled = list(_filled_records(path))
+    used = {name for _, cells in filled for name, cell in cells.items() if cell}
+    if "annotation_id" in used and "verdict" not in used:
+        cause = "has annotations, but no choice named “verdict”. Use DSRE's labelling config."
+        raise InputError(f"{path.name} {cause}")
     by_item, problems = defaultdict(list), []
-    for record in _of_one_user(path, list(_filled_records(path)), from_user):
+    for record in _of_one_user(path, filled, from_user):
         try:
             by_item[parse_serial_number(record.cells["item"], "item")].append(record)
         except ValueError as error:
@@ -67,6 +72,8 @@ def _filled_records(path: Path) -> Iterator[_Record]:
         rows = read_table(path, ("item", "verdict"), ("note", *label_studio.COLUMNS))
         found = ((at_line(path, row.line, ""), row.cells) for row in rows)
     for origin, cells in found:
+        if cells["annotation_id"] and not cells["annotator"]:
+            cells["annotator"] = "unknown"  # A deleted account is not any other user.
         if cells["verdict"] or cells["note"] or cells["annotation_id"]:
             yield _Record(origin, cells)
 
@@ -74,9 +81,6 @@ def _filled_records(path: Path) -> Iterator[_Record]:
 def _of_one_user(path: Path, records: list[_Record], chosen: str) -> list[_Record]:
     """Two people's answers under one name would pass for one person's, and lose the other's."""
     users = Counter(cells["annotator"] for _, cells in records if cells["annotator"])
-    if users and not any(cells["verdict"] for _, cells in records):
-        cause = "has annotations, but no choice named “verdict”. Use DSRE's labelling config."
-        raise InputError(f"{path.name} {cause}")
     listed = ", ".join(f"{user} ({count:,})" for user, count in sorted(users.items()))
     if not chosen:
         if len(users) > 1:

@@ -8,10 +8,9 @@ from annotation.judging.models.items import DECISIVE
 from annotation.judging.sheets.contents import FACT_COLUMNS, QUESTION, Sheet
 from annotation.judging.wordings import claim_of, wording_of
 from modeling.corpus.store import Sentence
-from modeling.workbooks import Column, Marked, write_workbook
+from modeling.workbooks import MAX_LINES_SHOWN, Column, Marked, wrapped_lines, write_workbook
 
 _SENTENCES_WIDTH = 80
-_LINES_PER_ROW = 24  # Excel cannot make a row higher than 27 lines.
 _HOW_TO_FILL_IN = (
     "Choose each item's verdict on the worksheet “Items”. The two entities are in bold. "
     "An item with many sentences takes several rows: answer in any one of them. "
@@ -55,8 +54,8 @@ def _rowfuls(bag: Iterable[Sentence]) -> Iterator[list[Sentence]]:
     rowful: list[Sentence] = []
     height = 0
     for sentence in bag:
-        lines = len(sentence["text"].encode()) // _SENTENCES_WIDTH + 1  # CJK is wide, and long.
-        if rowful and height + lines > _LINES_PER_ROW:
+        lines = wrapped_lines(sentence["text"], _SENTENCES_WIDTH)
+        if rowful and height + lines > MAX_LINES_SHOWN:
             yield rowful
             rowful, height = [], 0
         rowful.append(sentence)

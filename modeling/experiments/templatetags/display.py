@@ -2,10 +2,11 @@
 
 import json
 import re
+from html import escape
 from itertools import pairwise
 
 from django import template
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from modeling.corpus.store import Sentence
@@ -23,9 +24,9 @@ def highlighted(sentence: Sentence) -> SafeString:
     pieces = []
     for start, end in pairwise(sorted({0, *spans["head"], *spans["tail"], len(text)})):
         roles = " ".join(role for role, span in spans.items() if span[0] <= start < span[1])
-        piece = text[start:end]
-        pieces.append([format_html('<mark class="{}">{}</mark>', roles, piece) if roles else piece])
-    return format_html_join("", "{}", pieces)
+        piece = escape(text[start:end])
+        pieces.append(f'<mark class="{roles}">{piece}</mark>' if roles else piece)
+    return SafeString("".join(pieces))  # format_html is too slow for a large export.
 
 
 @register.filter
