@@ -3,6 +3,7 @@
 import argparse
 import csv
 import json
+import os
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -39,6 +40,16 @@ def fill_json(path: Path) -> None:
     path.write_text(json.dumps(tasks), "utf-8")
 
 
+def cost(project: Project, *arguments: object) -> str:
+    """Processor time, which a busy machine distorts less than the clock's, and peak memory."""
+    before = os.times()
+    project.run(*arguments)
+    after = os.times()
+    user = after.children_user - before.children_user
+    system = after.children_system - before.children_system
+    return f"{user + system:.1f} s, {project.megabytes:.0f} MB"
+
+
 def measure(project: Project, items: int) -> Iterator[tuple[str, str]]:
     name, folder, chance = f"x{items}", project.folder, np.random.default_rng(0)
     pairs = write_corpus(folder / "test.txt", int(items * _SENTENCES_PER_ITEM), chance)
@@ -50,16 +61,14 @@ def measure(project: Project, items: int) -> Iterator[tuple[str, str]]:
         study, path = f"{name}-{extension}", folder / f"{name}.{extension}"
         design = "--runs", name, "--top", items, "--annotators", *ANNOTATORS
         project.run("create_study", study, *design)
-        project.run("export_items", study, "--output", path)
-        yield f"{extension.upper()} out", f"{project.seconds:.1f} s, {project.megabytes:.0f} MB"
+        yield f"{extension.upper()} out", cost(project, "export_items", study, "--output", path)
         with ProcessPoolExecutor(1) as pool:  # A command's peak memory starts from its parent's.
             pool.submit(fill, path).result()
-        done = project.run(
-            "import_judgements", study, path, "--annotator", ANNOTATORS[0], "--simulated"
-        )
-        if done["stored"] != items:
-            raise SystemExit(f"Only {done['stored']} of {items} verdicts came back.")
-        yield f"{extension.upper()} in", f"{project.seconds:.1f} s, {project.megabytes:.0f} MB"
+        who = "--annotator", ANNOTATORS[0]
+        figure = cost(project, "import_judgements", study, path, *who, "--simulated")
+        if project.items(study, *who):
+            raise SystemExit(f"Not all verdicts came back from {path.name}.")
+        yield f"{extension.upper()} in", figure
 
 
 def main() -> None:
