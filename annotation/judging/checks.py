@@ -10,7 +10,7 @@ from annotation.judging.members import reshare
 from annotation.judging.models import Item, Study, Task, Verdict
 from annotation.judging.planning import new_item
 from annotation.judging.sheets import read_verdict
-from modeling.corpus.mentions import locate
+from modeling.corpus.mentions import locate, spelling
 from modeling.corpus.records import Entity, Record, UnusableRowError
 from modeling.corpus.store import Sentence
 from modeling.errors import InputError, at_line, refuse_any
@@ -45,10 +45,12 @@ def add_earlier_checks(study: Study, count: int) -> int:
 def add_checks_from_table(study: Study, path: Path) -> int:
     """Returns how many were new."""
     checks: dict[str, tuple[Item, str]] = {}
-    problems = []
+    problems, corpus = [], study.corpus.open()
+    # Sheets show ids, so a check item without the corpus's own would stand out.
+    ids = dict(zip(map(spelling, corpus.entity_names), corpus.entity_ids, strict=True))
     for row in read_table(path, COLUMNS, ("head_id", "tail_id")):
         try:
-            item, verdict = _check_in(row.cells)
+            item, verdict = _check_in(row.cells, ids)
             if checks.setdefault(item.key, (item, verdict))[1] != verdict:
                 raise ValueError("this sentence has another verdict further up")
         except (ValueError, UnusableRowError) as error:
@@ -59,17 +61,20 @@ def add_checks_from_table(study: Study, path: Path) -> int:
     return _add(study, list(checks.values()))
 
 
-def _check_in(cells: dict[str, str]) -> tuple[Item, str]:
+def _check_in(cells: dict[str, str], ids: dict[str, str]) -> tuple[Item, str]:
     if blank := [name for name in COLUMNS if not cells[name]]:
         raise ValueError(f"the {blank[0]} is blank")
     verdict = read_verdict(cells["verdict"])
     if verdict == Verdict.UNSURE:
         raise ValueError("a check item's verdict is yes or no")
-    head, tail = (Entity(cells[f"{e}_id"] or cells[e], cells[e], None) for e in ("head", "tail"))
+    head, tail = (
+        Entity(cells[f"{role}_id"] or ids.get(spelling(cells[role]), cells[role]), cells[role])
+        for role in ("head", "tail")
+    )
     found = locate(Record(cells["sentence"], head, tail, ()))
     sentence = Sentence(text=cells["sentence"], head=list(found.head), tail=list(found.tail))
-    ids, names = (head.id, tail.id), (head.name, tail.name)
-    return new_item(ids, names, cells["relation"], [sentence]), verdict
+    item = new_item((head.id, tail.id), (head.name, tail.name), cells["relation"], [sentence])
+    return item, verdict
 
 
 def _add(study: Study, checks: Sequence[tuple[Item, str]]) -> int:

@@ -41,6 +41,12 @@ def test_everyone_gets_a_check_item_and_no_table_counts_it(
     assert client_of(first).get(reverse("thread", args=[study.pk, check.pk])).status_code == 404
 
 
+def test_a_check_item_has_the_corpus_ids_like_any_other(study, table):
+    add_checks_from_table(study, table(TABLE + "person7;Town7;born_in;Person7 left Town7.;no"))
+    item = study.tasks.get(expected="no").item
+    assert (item.head_id, item.tail_id) == ("id:Person7", "id:Town7")
+
+
 def test_earlier_checks_are_clear_cases_that_the_study_does_not_ask(study, make_study, first):
     both_answer(study, 0, "yes", "yes")
     both_answer(study, 1, "yes", "no")

@@ -141,10 +141,8 @@ def _upload(request: HttpRequest, offer: Offer) -> str:
     if not form.is_valid():
         raise InputError("\n".join(str(each) for field in form for each in field.errors))
     given = form.cleaned_data
-    with files.new_folder("uploads") as folder:
-        path = files.local_path(files.save_upload(folder, given["file"]))
+    with files.briefly_stored(given["file"]) as path:
         receipt = store_sheet(
             path, offer.store, from_user=given["from_user"], simulated=given["simulated"]
         )
-    files.discard(folder)
     return f"{path.name}: {receipt}"
