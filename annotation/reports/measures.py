@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import Any
 
+from annotation.judging.comparisons import comparisons_of
 from annotation.judging.estimates import estimate_of
 from annotation.judging.lists import Judged
 from annotation.judging.models import Study
@@ -38,6 +39,18 @@ def relation_rows(study: Study, top: Sequence[Judged], relations: Mapping[int, s
     for each in top:
         groups[relations[each.task]].append(each)
     return [{"relation": name} | _precision(study, groups[name]) for name in sorted(groups)]
+
+
+def comparison_rows(study: Study, tops: Mapping[str, Sequence[Judged]]) -> list[Row]:
+    simulated = {run: {each.task for each in top if each.simulated} for run, top in tops.items()}
+    return [
+        {
+            "n": study.top,
+            **row,
+            "simulated": len(simulated[row["first"]] | simulated[row["second"]]),
+        }
+        for row in comparisons_of(study, tops)
+    ]
 
 
 def selector_row(

@@ -1,6 +1,5 @@
 """A study's report as plain data. The page and every export are made from it."""
 
-from annotation.judging.comparisons import comparisons_of
 from annotation.judging.estimates import method_of
 from annotation.judging.lists import Lists, judged_lists
 from annotation.judging.models import Entry, Study
@@ -43,7 +42,7 @@ def build_report(study: Study, most_facts: int | None = None) -> Report:
             for n in _cutoffs(CUTOFFS, study.top)
         ],
         **_selection(study, runs if study.kind == Study.Kind.SELECTOR else [], lists),
-        "comparisons": [{"n": study.top} | row for row in comparisons_of(study, tops)],
+        "comparisons": measures.comparison_rows(study, tops),
         "by_rank": [
             {"run": name} | row
             for name, top in tops.items()

@@ -153,8 +153,9 @@ def table_titled(report, start):
 
 def test_tables_have_the_papers_shape(make_study, make_run, run):
     study = make_study(runs=[run, make_run("other", [2, 5, 8, 11])])
-    judge_truthfully(study)
+    judge_truthfully(study, simulated=True)
     report = build_report(study)
+    assert report["comparisons"][0]["simulated"] == 8
     assert texts(table_titled(report, "Manual P@N")) == [
         ["System", "P@6"],
         ["secret-system", "0.667"],

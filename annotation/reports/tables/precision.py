@@ -77,7 +77,7 @@ def comparisons(report: Report) -> Table:
             *(f"({number}) {reason}" for reason, number in numbers.items()),
             *_cut(len(shown), len(rows), "pairs with the smallest p"),
         ],
-        any_simulated(report["precision"]),
+        any_simulated(rows),
         labels=2,
     )
 
