@@ -4,9 +4,9 @@ The ORM takes several times longer to build a small query than the database take
 and storing one answer needs more than a dozen.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, wraps
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import DEFAULT_DB_ALIAS, connections
@@ -14,30 +14,22 @@ from django.db.models import Field, Model, QuerySet
 from django.db.models.expressions import RawSQL
 
 Row = TypeVar("Row", bound=Model)
-
-
-class _Argument(NamedTuple):
-    place: int
+Fields = Sequence[Field[Any, Any]]
 
 
 def prepared(query: Callable[..., QuerySet[Row]]) -> Callable[..., list[Row]]:
-    """For a query that only passes its arguments, plain values or lists of them, to lookups."""
+    """For a query of whole rows that only passes its arguments, or lists of them, to lookups."""
 
     @cache
-    def compiled(arguments: int) -> tuple[type[Row], str, Sequence[Any]]:
-        rows = query(*(RawSQL("%s", [_Argument(place)]) for place in range(arguments)))
-        return rows.model, *rows.query.sql_with_params()
+    def compiled(arguments: int) -> _Compiled[Row]:
+        return _Compiled(query(*(RawSQL("%s", [_Argument(place)]) for place in range(arguments))))
 
     @wraps(query)
-    def run(*arguments: Any) -> list[Row]:
+    def run(*arguments: float | str | list[int]) -> list[Row]:
         if any(isinstance(each, list) and len(each) != 1 for each in arguments):
             return list(query(*arguments))  # A batch repays its building.
-        model, sql, parameters = compiled(len(arguments))
         values = [each[0] if isinstance(each, list) else each for each in arguments]
-        filled = [
-            values[each.place] if isinstance(each, _Argument) else each for each in parameters
-        ]
-        return list(model._default_manager.raw(sql, filled))
+        return compiled(len(values)).run(values)
 
     return run
 
@@ -52,38 +44,81 @@ def refresh(row: Row, found: Sequence[Row]) -> None:
 
 def insert(rows: Sequence[Model]) -> None:
     """All have their ids, or none has and none is told its id."""
-    if rows:
-        _write(*_insert_statement(type(rows[0]), rows[0].pk is not None), rows)
+    if not rows:
+        return
+    table, fields = _insertion(type(rows[0]), rows[0].pk is not None)
+    database, values = connections[DEFAULT_DB_ALIAS], _values(rows, fields)
+    if database.vendor == "postgresql" and len(rows) > 1:
+        statement = f"COPY {table} FROM STDIN"
+        with (
+            database.cursor() as cursor,
+            database.wrap_database_errors,
+            cursor.copy(statement) as to,
+        ):
+            for each in values:
+                to.write_row(each)
+    else:
+        _execute(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(fields))})", values)
 
 
-def update(rows: Sequence[Model], *names: str) -> None:
+def update(rows: Sequence[Model], *attnames: str) -> None:
     if rows:
-        _write(*_update_statement(type(rows[0]), names), rows)
+        sql, fields = _updating(type(rows[0]), attnames)
+        _execute(sql, _values(rows, fields))
+
+
+class _Argument(NamedTuple):
+    place: int
+
+
+class _Compiled(Generic[Row]):
+    def __init__(self, rows: QuerySet[Row]) -> None:
+        compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
+        self.sql, self.parameters = compiler.as_sql()
+        self.model, self.annotations = rows.model, list(rows.query.annotation_select)
+        self.converters = compiler.get_converters([column for column, *_ in compiler.select])
+
+    def run(self, values: Sequence[float | str]) -> list[Row]:
+        database = connections[DEFAULT_DB_ALIAS]
+        filled = [values[p.place] if isinstance(p, _Argument) else p for p in self.parameters]
+        with database.cursor() as cursor:
+            cursor.execute(self.sql, filled)
+            found = [list(cells) for cells in cursor.fetchall()]
+        for place, (converters, column) in self.converters.items():
+            for cells in found:
+                for convert in converters:
+                    cells[place] = convert(cells[place], column, database)
+        return [self._row(cells) for cells in found]
+
+    def _row(self, cells: list[Any]) -> Row:
+        fields = len(cells) - len(self.annotations)
+        row = self.model.from_db(DEFAULT_DB_ALIAS, (), cells[:fields])
+        vars(row).update(zip(self.annotations, cells[fields:], strict=True))
+        return row
 
 
 @cache
-def _insert_statement(model: type[Model], with_id: bool) -> tuple[str, list[Field[Any, Any]]]:
+def _insertion(model: type[Model], with_id: bool) -> tuple[str, Fields]:
     fields = [each for each in model._meta.fields if with_id or not each.primary_key]
     columns = ", ".join(f'"{each.column}"' for each in fields)
-    places = ", ".join(["%s"] * len(fields))
-    return f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({places})", fields
+    return f"{model._meta.db_table} ({columns})", fields
 
 
 @cache
-def _update_statement(
-    model: type[Model], names: tuple[str, ...]
-) -> tuple[str, list[Field[Any, Any]]]:
-    fields = [each for each in model._meta.fields if each.attname in names]
+def _updating(model: type[Model], attnames: tuple[str, ...]) -> tuple[str, Fields]:
+    by_attname = {each.attname: each for each in model._meta.fields}
+    fields = [by_attname[name] for name in attnames]
     columns = ", ".join(f'"{each.column}" = %s' for each in fields)
     return f"UPDATE {model._meta.db_table} SET {columns} WHERE id = %s", [*fields, model._meta.pk]
 
 
-def _write(sql: str, fields: Sequence[Field[Any, Any]], rows: Iterable[Model]) -> None:
+def _values(rows: Sequence[Model], fields: Fields) -> list[list[Any]]:
     database = connections[DEFAULT_DB_ALIAS]
-    values = [
-        [f.get_db_prep_save(getattr(row, f.attname), database) for f in fields] for row in rows
-    ]
-    with database.cursor() as cursor:
+    return [[f.get_db_prep_save(getattr(row, f.attname), database) for f in fields] for row in rows]
+
+
+def _execute(sql: str, values: Sequence[Sequence[Any]]) -> None:
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
         if len(values) == 1:
             cursor.execute(sql, values[0])
         else:
