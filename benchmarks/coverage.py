@@ -144,8 +144,7 @@ def _lower_limits(size: int, target: float) -> Array:
 
 def _transitions(items: int, states: int, step: float) -> Array:
     seen = np.arange(states)
-    chances: Array = binom.pmf(seen - seen[:, None], items - seen[:, None], step)
-    return chances
+    return np.asarray(binom.pmf(seen - seen[:, None], items - seen[:, None], step))
 
 
 def _dispute(study: SimulatedStudy) -> None:
