@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 from uuid import uuid4
 
 import numpy as np
+import psycopg
 
 from benchmarks.growth import RELATIONS, SENTENCES, write_corpus
 from benchmarks.project import ANNOTATORS, RESEARCHER, Project
@@ -59,6 +60,9 @@ def prepare(project: Project, items: int) -> None:
     numbers = [item["item"] for item in project.items("s")]
     project.answer("s", ANNOTATORS[0], dict.fromkeys(numbers[: items // 2], True))
     project.answer("s", ANNOTATORS[1], dict.fromkeys(numbers, False))
+    if url := project.environment.get("DATABASE_URL"):
+        with psycopg.connect(url, autocommit=True) as database:
+            database.execute("VACUUM ANALYZE")  # As autovacuum would, in its own time.
 
 
 def measure(project: Project, address: str) -> Iterator[tuple[str, float]]:
