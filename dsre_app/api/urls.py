@@ -1,8 +1,7 @@
 from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
-from django.urls import path, re_path, register_converter
-from django.urls.converters import IntConverter
+from django.urls import path, re_path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerView
 from rest_framework.exceptions import NotAuthenticated, NotFound
 from rest_framework.permissions import IsAuthenticated
@@ -20,10 +19,6 @@ from dsre_app.api.endpoints import (
     runs,
     studies,
 )
-
-
-class IdConverter(IntConverter):
-    regex = "[0-9]{1,18}"  # Fits a database's integer.
 
 
 class Docs(SpectacularSwaggerView):
@@ -44,8 +39,7 @@ class Unknown(APIView):
         raise NotFound("There is no such address. Each ends in a slash, and /api/docs/ lists them.")
 
 
-register_converter(IdConverter, "id")
-_STUDY = "studies/<id:study_id>"
+_STUDY = "studies/<id:study_id>"  # The judging pages' addresses register the converter.
 router = SimpleRouter(use_regex_path=False)
 for prefix, endpoints in [
     (_STUDY, judging.Judging),  # First, since it is called most.
