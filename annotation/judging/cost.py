@@ -10,7 +10,7 @@ from django.db.models import Avg
 from annotation.judging.design import Design
 from annotation.judging.enrolment import inheritable
 from annotation.judging.models import ANSWERS_PER_ITEM, Member
-from annotation.judging.target import planned_share
+from annotation.stats.stopping import planned_share
 from modeling.experiments.models import Run
 
 ASSUMED_PACE = 20.0  # Seconds for an answer, until someone has judged the corpus.
@@ -33,9 +33,11 @@ def cost_of(runs: Sequence[Run], design: Design) -> Cost:
     settled = inheritable(study, {item.key for item in plan.items.values()})
     to_judge = len(plan.items) - len(settled)
     if design.target:
+        lengths = Counter(reason.fields["run_id"] for reason in plan.reasons)
         unsettled = (each for each in plan.reasons if plan.items[each.question].key not in settled)
         sizes = Counter(reason.fields["run_id"] for reason in unsettled)
-        to_judge = ceil(to_judge * planned_share(sizes.values(), design.target))
+        lists = [(length, sizes[run]) for run, length in lengths.items()]
+        to_judge = ceil(to_judge * planned_share(lists, design.target))
     timed = Member.objects.filter(study__corpus=study.corpus, answered__gte=_ANSWERS_FOR_A_PACE)
     measured = timed.aggregate(pace=Avg("pace"))["pace"]
     answers, pace = to_judge * ANSWERS_PER_ITEM, measured or ASSUMED_PACE

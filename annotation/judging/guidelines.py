@@ -93,7 +93,9 @@ def _move(study: Study, guideline: Guideline) -> None:
     """The tasks keep their numbers and their order."""
     with study.locked():
         if not unstarted_studies(guideline.corpus).filter(pk=study.pk).exists():
-            raise InputError(f"The study “{study}” has begun, so it keeps its guideline.")
+            raise InputError(
+                f"The study “{study}” has begun or is on another corpus: its guideline stays."
+            )
         tasks = list(study.tasks.select_related("item"))
         keys = [task.item.key for task in tasks]
         item_ids = store_items(guideline, [task.item for task in tasks])

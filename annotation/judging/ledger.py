@@ -9,7 +9,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.contrib.auth.models import User
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.judging import rows, target
@@ -70,9 +70,12 @@ class Ledger:
     @cached_property
     def items_seen_elsewhere(self) -> set[int]:
         """The items on which another study has shown this person a partner's answer."""
-        seats = _compared_seats([task.item_id for task in self.tasks.values()])
-        # Whose seat it is is checked here, or the database would start from all of their seats.
-        return {vars(seat)["item"] for seat in seats if vars(seat)["user"] == self.user.pk}
+        twins = _finished_twins(self.study.pk, [task.item_id for task in self.tasks.values()])
+        items = {twin.pk: twin.item_id for twin in twins}
+        if not items:
+            return set()
+        own = set(self.user.memberships.values_list("pk", flat=True))
+        return {items[s.task_id] for s in _seats(list(items)) if s.locked and s.member_id in own}
 
     def task_of(self, submission: Submission) -> Task:
         if submission.task_id not in self.tasks:
@@ -184,7 +187,5 @@ def _history(task: int, user: int) -> QuerySet[Judgement]:
 
 
 @rows.prepared
-def _compared_seats(items: list[int]) -> QuerySet[Seat]:
-    seats = Seat.objects.filter(task__item__in=items, locked=True)
-    compared = seats.exclude(task__state=Task.State.OPEN)
-    return compared.annotate(item=F("task__item"), user=F("member__user"))
+def _finished_twins(study: int, items: list[int]) -> QuerySet[Task]:
+    return Task.objects.filter(item__in=items).exclude(study=study).exclude(state=Task.State.OPEN)

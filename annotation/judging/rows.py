@@ -75,7 +75,7 @@ class _Compiled(Generic[Row]):
     def __init__(self, rows: QuerySet[Row]) -> None:
         compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
         self.sql, self.parameters = compiler.as_sql()
-        self.model, self.annotations = rows.model, list(rows.query.annotation_select)
+        self.model = rows.model
         self.converters = compiler.get_converters([column for column, *_ in compiler.select])
 
     def run(self, values: Sequence[float | str]) -> list[Row]:
@@ -88,13 +88,7 @@ class _Compiled(Generic[Row]):
             for cells in found:
                 for convert in converters:
                     cells[place] = convert(cells[place], column, database)
-        return [self._row(cells) for cells in found]
-
-    def _row(self, cells: list[Any]) -> Row:
-        fields = len(cells) - len(self.annotations)
-        row = self.model.from_db(DEFAULT_DB_ALIAS, (), cells[:fields])
-        vars(row).update(zip(self.annotations, cells[fields:], strict=True))
-        return row
+        return [self.model.from_db(DEFAULT_DB_ALIAS, (), cells) for cells in found]
 
 
 @cache

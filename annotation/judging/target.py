@@ -1,7 +1,5 @@
 """Ending a study early, once its runs' precision is known well enough."""
 
-from collections.abc import Iterable, Sequence
-
 from django.db.models import Count, Min, Q, QuerySet
 from django.utils import timezone
 
@@ -13,17 +11,6 @@ from annotation.stats import stopping
 from annotation.stats.stopping import Course, Rule
 
 _OPEN, _SETTLED = Q(state=Task.State.OPEN), Q(state=Task.State.SETTLED)
-
-
-def planned_share(
-    list_sizes: Iterable[int], target: float, lengths: Sequence[int] | None = None
-) -> float:
-    """The share of the queue that the worst case needs, for runs with so many unsettled items.
-
-    Given the lists' whole `lengths`, it allows for what their settled items tell.
-    """
-    sizes = list(list_sizes)
-    return stopping.planned_share(zip(lengths or sizes, sizes, strict=True), target)
 
 
 def replan(study: Study) -> None:

@@ -4,8 +4,8 @@ import argparse
 import random
 import shutil
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -110,7 +110,7 @@ def main() -> None:
     parser.add_argument("--label-studio", type=Path, help="its command; without, DSRE alone")
     parser.add_argument("--sizes", nargs="+", type=int, default=[10_000, 100_000])
     given = parser.parse_args()
-    tools = [dsre.running]
+    tools: list[Callable[..., AbstractContextManager[Tool]]] = [dsre.running]
     if given.label_studio:
         tools.append(partial(label_studio.running, given.label_studio))
 

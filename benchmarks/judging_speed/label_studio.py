@@ -102,7 +102,15 @@ def running(
         **dict.fromkeys(("DEBUG", "COLLECT_ANALYTICS", "LATEST_VERSION_CHECK"), "false"),
         **dict.fromkeys(("SENTRY_DSN", "FRONTEND_SENTRY_DSN"), ""),
     }
-    line = [command, "start", "--no-browser", "--internal-host", "127.0.0.1", "--port", str(port)]
+    line = [
+        str(command),
+        "start",
+        "--no-browser",
+        "--internal-host",
+        "127.0.0.1",
+        "--port",
+        str(port),
+    ]
     quiet = subprocess.DEVNULL
     with subprocess.Popen(line, env=environment, stdout=quiet, stderr=quiet) as process:
         try:

@@ -6,7 +6,7 @@ from typing import Any
 from rest_framework import serializers
 
 from dsre_app.api.questions import Sentence
-from modeling.experiments.evidence import MOST_SENTENCES_SHOWN, PAGE_SIZE, prediction_page
+from modeling.experiments.evidence import MOST_SENTENCES_SHOWN, predictions_at
 from modeling.predictions import Decision
 from modeling.results import Results
 
@@ -42,10 +42,8 @@ class RankedList:
         return len(self.results.ranking)
 
     def __getitem__(self, places: slice) -> list[dict[str, Any]]:
-        first, skip = divmod(places.start, PAGE_SIZE)
-        pages = range(first + 1, -(-places.stop // PAGE_SIZE) + 1)
-        rows = [row for page in pages for row in prediction_page(self.results, page)]
-        return [self._described(row) for row in rows[skip : skip + places.stop - places.start]]
+        rows = predictions_at(self.results, places.start, places.stop)
+        return [self._described(row) for row in rows]
 
     def _described(self, row: dict[str, Any]) -> dict[str, Any]:
         head_id, tail_id = self.results.corpus.test_pair_ids(row["pair"])

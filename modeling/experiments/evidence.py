@@ -4,13 +4,12 @@ from typing import Any
 
 from modeling.results import Results
 
-PAGE_SIZE = 25
 MOST_SENTENCES_SHOWN = 20
 
 
-def prediction_page(results: Results, page: int) -> list[dict[str, Any]]:
+def predictions_at(results: Results, start: int, stop: int) -> list[dict[str, Any]]:
     rows = []
-    for candidate in results.top(PAGE_SIZE, skip=(page - 1) * PAGE_SIZE):
+    for candidate in results.top(stop - start, skip=start):
         bag = results.corpus.test.bag(candidate.pair)
         selected = results.selected(candidate.pair, candidate.relation)
         shown = list(dict.fromkeys([*selected, *bag]))[:MOST_SENTENCES_SHOWN]

@@ -15,6 +15,7 @@ from annotation.judging.models import Seat
 from annotation.judging.queue import claim_next
 from annotation.judging.resolution import decide, reopen
 from annotation.judging.studies import add_runs, set_target
+from annotation.stats.stopping import planned_share
 from modeling.errors import InputError
 from modeling.experiments.corpora import import_corpus
 from tests.acts import answer, judge_truthfully, truth
@@ -86,7 +87,7 @@ def unsure_of_some(user, task):
 
 def test_a_target_ends_the_study_before_its_planned_size(study, run, first, second):
     planned = study.horizon
-    assert planned == target.planned_share([TOP], TARGET) < 0.5
+    assert planned == planned_share([(TOP, TOP)], TARGET) < 0.5
     assert estimate_for(study, run) is None
     work(study, first, second)
     found = estimate_for(study, run)
@@ -115,7 +116,7 @@ def test_the_queue_waits_for_disputes_that_may_meet_the_target(study, first, sec
     work(study, first, second, say=unsure_of_some)
     held = study.horizon
     assert not study.target_met_at
-    assert held == study.next_look < target.planned_share([TOP], TARGET)
+    assert held == study.next_look < planned_share([(TOP, TOP)], TARGET)
     assert not Seat.objects.filter(locked=False).exists()
     resolve(study, researcher)
     assert study.target_met_at

@@ -6,15 +6,17 @@ from typing import Concatenate, ParamSpec, cast
 
 from django import forms
 from django.contrib.auth.models import User
+from django.core.exceptions import ObjectDoesNotExist
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
 from annotation.judging.ledger import Submission
 from annotation.judging.models import Study, Verdict
 from annotation.judging.progress import studies_of
 from annotation.judging.rows import Row
+from annotation.judging.turns import Turn, take_turn
 from modeling.errors import InputError
 
 Arguments = ParamSpec("Arguments")
@@ -53,6 +55,13 @@ def study_view(
         return view(request, study, *args, **kwargs)
 
     return wrapped
+
+
+def turn_or_404(request: HttpRequest, study_id: int, submission: Submission | None = None) -> Turn:
+    try:
+        return take_turn(study_id, signed_in(request), submission)
+    except ObjectDoesNotExist:
+        raise Http404 from None
 
 
 def page_of(request: HttpRequest, listed: QuerySet[Row]) -> Page[Row]:

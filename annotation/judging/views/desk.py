@@ -1,36 +1,31 @@
 """The desk. Nothing here may depend on a run or on another annotator's answer."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from uuid import uuid4
 
-from django.core.exceptions import ObjectDoesNotExist
-from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import replace_url
 
-from annotation.judging import queue, rows
-from annotation.judging.answers import record_answers
-from annotation.judging.models import Guideline, Member, Seat, Study, Verdict
+from annotation.judging import queue
+from annotation.judging.models import Member, Study, Verdict
+from annotation.judging.turns import Turn
 from annotation.judging.views.common import (
     page_of,
     showing_refusals,
     signed_in,
     study_view,
     submission_of,
+    turn_or_404,
 )
 
 
 @require_safe
 @never_cache
 def desk(request: HttpRequest, study_id: int) -> HttpResponse:
-    with _seated(request, study_id) as member:
-        seat = queue.claim_next(member)
-    return _show(request, member, seat)
+    return _show(request, turn_or_404(request, study_id))
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -41,14 +36,12 @@ def answer(request: HttpRequest, study_id: int, task_id: int) -> HttpResponse:
     if request.method != "POST":
         member = _member(request, study_id)
         answers = queue.answers_of(member).select_related("task__item")
-        return _show(request, member, get_object_or_404(answers, task=task_id))
+        return _show(request, Turn(member, get_object_or_404(answers, task=task_id)))
     submission = submission_of(request, task_id)
-    with _seated(request, study_id) as member:
-        record_answers(member, [submission])
-        seat = queue.claim_next(member)
+    turn = turn_or_404(request, study_id, submission)
     if not _from_htmx(request):
         return redirect("desk", study_id)
-    response = _show(request, member, seat, saved=submission.verdict)
+    response = _show(request, turn, saved=submission.verdict)
     return replace_url(response, reverse("desk", args=[study_id]))
 
 
@@ -80,39 +73,13 @@ def _member(request: HttpRequest, study_id: int) -> Member:
     return get_object_or_404(signed_in(request).memberships, study=study_id, left_at=None)
 
 
-@contextmanager
-def _seated(request: HttpRequest, study_id: int) -> Iterator[Member]:
-    """One transaction, whose lock is also what loads the study and the member."""
-    member = Member(study=Study(pk=study_id), user=signed_in(request))
-    with ExitStack() as held:
-        try:
-            held.enter_context(member.locked())
-        except ObjectDoesNotExist:
-            raise Http404 from None
-        if member.left_at:
-            raise Http404
-        yield member
-
-
-def _show(request: HttpRequest, member: Member, seat: Seat | None, saved: str = "") -> HttpResponse:
-    [guideline] = _guideline(member.study.guideline_id)
-    context = {
-        "study": member.study,
-        "guideline": guideline,
-        "member": member,
-        "seat": seat,
-        "saved": saved,
-        "token": uuid4(),
-        "held_by_others": 0 if seat else queue.held_by_others(member),
-    }
+def _show(request: HttpRequest, turn: Turn, saved: str = "") -> HttpResponse:
+    study = turn.member.study
+    context = {"study": study, "guideline": study.guideline, "saved": saved, "token": uuid4()}
+    context |= turn._asdict()
     template = "judging/desk_card.html" if _from_htmx(request) else "judging/desk.html"
     return render(request, template, context)
 
 
 def _from_htmx(request: HttpRequest) -> bool:
     return bool(getattr(request, "htmx", False))
-
-
-@rows.prepared
-def _guideline(guideline: int) -> QuerySet[Guideline]:
-    return Guideline.objects.filter(pk=guideline)

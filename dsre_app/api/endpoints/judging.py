@@ -10,10 +10,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.judging import queue
-from annotation.judging.answers import member_of, record_answers
+from annotation.judging.answers import member_of
 from annotation.judging.ledger import MAX_NOTE_LENGTH, Submission
 from annotation.judging.models import Member, Seat, Study, Verdict
-from annotation.judging.views.desk import _guideline, _seated
+from annotation.judging.turns import Turn
+from annotation.judging.views.common import turn_or_404
 from dsre_app.api.access import open_to
 from dsre_app.api.base import Endpoints, PageQuery
 from dsre_app.api.inputs import Input, built
@@ -55,9 +56,11 @@ class StateField(serializers.ReadOnlyField):
 
 
 class Desk(serializers.Serializer[Any]):
-    next = Question(allow_null=True, help_text="Null if there is nothing for you now.")
-    progress = Progress()
-    state = StateField(source="study")
+    next = Question(
+        source="seat.task", allow_null=True, help_text="Null if there is nothing for you now."
+    )
+    progress = Progress(source="member")
+    state = StateField(source="member.study")
     held_by_others = serializers.IntegerField(
         help_text="With no next item: how many may come free as others' claims expire."
     )
@@ -96,10 +99,8 @@ class Judging(Endpoints):
     def answer(self, request: Request, study_id: int) -> Response:
         """Store or revise an answer, and claim the next item"""
         given = NewAnswer.read(request.data)
-        with _seated(request, study_id) as member:
-            applied = record_answers(member, [Submission(given.pop("item"), **given)])
-            seat = queue.claim_next(member)
-        return _show(Receipt, member, seat, stored=bool(applied.added))
+        submission = Submission(given.pop("item"), **given)
+        return _show(Receipt, turn_or_404(request, study_id, submission))
 
     @open_to(ANNOTATORS)
     @extend_schema(responses=AnswerDetail)
@@ -118,18 +119,8 @@ class Judging(Endpoints):
 
         You get the same one until you answer it, or leave it for so long that another takes it.
         """
-        with _seated(request, study_id) as member:
-            seat = queue.claim_next(member)
-        return _show(Desk, member, seat)
+        return _show(Desk, turn_or_404(request, study_id))
 
 
-def _show(shape: type[Desk], member: Member, seat: Seat | None, **more: object) -> Response:
-    if seat:
-        [seat.task.item.guideline] = _guideline(seat.task.item.guideline_id)
-    desk = {
-        "next": seat and seat.task,
-        "progress": member,
-        "study": member.study,
-        "held_by_others": 0 if seat else queue.held_by_others(member),
-    }
-    return Response(built(shape).to_representation(desk | more))
+def _show(shape: type[Desk], turn: Turn) -> Response:
+    return Response(built(shape).to_representation(turn))

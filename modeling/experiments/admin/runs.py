@@ -13,9 +13,11 @@ from modeling.experiments.admin.base import WorkbenchAdmin
 from modeling.experiments.admin.jobs import job_context
 from modeling.experiments.admin.run_forms import ImportRunForm, TrainForm
 from modeling.experiments.charts import run_figure
-from modeling.experiments.evidence import PAGE_SIZE, prediction_page
+from modeling.experiments.evidence import predictions_at
 from modeling.experiments.models import Job, Run
 from modeling.numbers import fraction
+
+PAGE_SIZE = 25
 
 
 @admin.register(Run)
@@ -58,5 +60,7 @@ class RunAdmin(WorkbenchAdmin[Run]):
             "figure": run_figure(shown),
             "foreign_relations": results.foreign_relations,
             "page": page,
-            "predictions": prediction_page(results, page.number),
+            "predictions": predictions_at(
+                results, max(page.start_index() - 1, 0), page.end_index()
+            ),
         }
