@@ -8,7 +8,6 @@ from functools import partial
 from django.contrib.auth.models import User
 from django.utils import timezone
 
-from annotation.judging import rows
 from annotation.judging.ledger import Applied, Ledger, Submission, apply
 from annotation.judging.models import Judgement, Member, Seat, Study, Task, Verdict
 from annotation.judging.queue import new_seat
@@ -33,12 +32,10 @@ def record_answers(member: Member, submissions: Sequence[Submission]) -> Applied
         if member.left_at:
             raise InputError(f"{member.user} has left the study “{member.study}”.")
         applied = apply(partial(_answer, member), member.study, member.user, submissions)
-        if applied.added:
-            for judgement in applied.added:
-                if judgement.kind == Judgement.Kind.ANSWER:
-                    _count(member, judgement.milliseconds)
+        for judgement in applied.added:
             member.researcher |= member.user.is_staff
-            rows.update([member], "answered", "pace", "researcher")
+            if judgement.kind == Judgement.Kind.ANSWER:
+                _count(member, judgement.milliseconds)
     return applied
 
 
@@ -65,6 +62,8 @@ def _answer(member: Member, ledger: Ledger, task: Task, submission: Submission) 
         if not submission.from_sheet:
             raise InputError(f"Item {task.pk} needs no further answer: others have judged it.")
         ledger.surplus += 1
+        return
+    if seat.answer and ledger.is_repeat(submission):
         return
     note, support = submission.plain_note, submission.support
     if submission.from_sheet:  # What a sheet leaves out stays as it was given at the desk.

@@ -87,6 +87,6 @@ def _add(study: Study, checks: Sequence[tuple[Item, str]]) -> int:
         tasks = new_tasks(study, [item for item, _ in new], "check", end=study.horizon)
         for item, verdict in new:
             tasks[item.key].expected = verdict
-        rows.insert(list(tasks.values()))
+        rows.write(rows.inserting(list(tasks.values())))
         reshare(study)
     return len(new)

@@ -37,15 +37,14 @@ def enrol(study: Study, plan: Plan) -> None:
             task.settled_at, task.free_seats = timezone.now(), 0
         else:
             task.cohort = cohort
-    rows.insert(list(tasks.values()))
-    rows.insert([StudyRun(study=study, run=run, cohort=cohort) for run in plan.runs])
-    rows.insert(
-        [
-            Entry(task_id=numbers[plan.items[each.question].key], role=each.role, **each.fields)
-            for each in plan.reasons
-            if "run_id" in each.fields or not cohort  # The samples came with the first runs.
-        ]
-    )
+    joined = [StudyRun(study=study, run=run, cohort=cohort) for run in plan.runs]
+    entries = [
+        Entry(task_id=numbers[plan.items[each.question].key], role=each.role, **each.fields)
+        for each in plan.reasons
+        if "run_id" in each.fields or not cohort  # The samples came with the first runs.
+    ]
+    rows.write(*map(rows.inserting, (list(tasks.values()), joined, entries)))
+    rows.analyze(len(entries), Item, Task, Entry)
 
 
 def new_tasks(study: Study, items: Iterable[Item], salt: str, end: float = 1) -> dict[str, Task]:
@@ -76,7 +75,7 @@ def store_items(guideline: Guideline, items: Sequence[Item]) -> dict[str, int]:
         missing = [batch[key] for key in sorted(batch.keys() - dict(stored.all()))]
         for item in missing:
             item.pk, item.guideline = None, guideline
-        rows.insert(missing)
+        rows.write(rows.inserting(missing))
         ids.update(stored)
     return ids
 

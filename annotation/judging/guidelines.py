@@ -101,6 +101,6 @@ def _move(study: Study, guideline: Guideline) -> None:
         item_ids = store_items(guideline, [task.item for task in tasks])
         for task, key in zip(tasks, keys, strict=True):
             task.item_id = item_ids[key]
-        rows.update(tasks, "item_id")
+        rows.write(rows.updating(tasks, "item_id"))
         study.guideline = guideline
         study.save(update_fields=["guideline"])

@@ -55,9 +55,10 @@ class Ledger:
 
     def __init__(self, study: Study, user: User, task_ids: Iterable[int]) -> None:
         self.study, self.user = study, user
-        # The study is checked here, or the database might start from all of its tasks.
-        found = _tasks([each for each in set(task_ids) if 0 < each <= _LAST_ID])
-        self.tasks = {task.pk: task for task in found if task.study_id == study.pk}
+        asked = {each for each in task_ids if 0 < each <= _LAST_ID}
+        found = _tasks_on_the_items_of(list(asked))
+        self.tasks = {t.pk: t for t in found if t.pk in asked and t.study_id == study.pk}
+        self._elsewhere = [task for task in found if task.study_id != study.pk]
         self.seats: dict[int, list[Seat]] = defaultdict(list)
         seats = _seats(list(self.tasks))
         for seat in seats:
@@ -70,8 +71,7 @@ class Ledger:
     @cached_property
     def items_seen_elsewhere(self) -> set[int]:
         """The items on which another study has shown this person a partner's answer."""
-        twins = _finished_twins(self.study.pk, [task.item_id for task in self.tasks.values()])
-        items = {twin.pk: twin.item_id for twin in twins}
+        items = {t.pk: t.item_id for t in self._elsewhere if t.state != Task.State.OPEN}
         if not items:
             return set()
         own = set(self.user.memberships.values_list("pk", flat=True))
@@ -127,10 +127,12 @@ class Ledger:
         tasks = [t for t in self.tasks.values() if _task_values(t) != self._stored_tasks[t.pk]]
         seats = [seat for of_task in self.seats.values() for seat in of_task]
         changed = [s for s in seats if s.pk and _seat_values(s) != self._stored_seats[s.pk]]
-        rows.update(tasks, *_TASK_FIELDS)
-        rows.update(changed, *_SEAT_FIELDS)
-        rows.insert([seat for seat in seats if not seat.pk])
-        rows.insert(self.judgements)
+        rows.write(
+            rows.updating(tasks, *_TASK_FIELDS),
+            rows.updating(changed, *_SEAT_FIELDS),
+            rows.inserting([seat for seat in seats if not seat.pk]),
+            rows.inserting(self.judgements),
+        )
 
 
 Rule = Callable[[Ledger, Task, Submission], None]
@@ -150,9 +152,7 @@ def apply(rule: Rule, study: Study, user: User, submissions: Sequence[Submission
             ledger = Ledger(study, user, (submission.task_id for submission in batch))
             for submission in batch:
                 try:
-                    task = ledger.task_of(submission)
-                    if not ledger.is_repeat(submission):
-                        rule(ledger, task, submission)
+                    rule(ledger, ledger.task_of(submission), submission)
                 except InputError as error:
                     problems.append(f"{submission.origin}{error}")
             ledger.save()
@@ -161,6 +161,7 @@ def apply(rule: Rule, study: Study, user: User, submissions: Sequence[Submission
         if added or problems:  # What is stored already may be repeated, even after the close.
             study.check_open()
         refuse_any(problems)
+        rows.analyze(len(added), Task, Seat, Judgement)
         if added and study.target:
             target.review(study)
     return Applied(added, surplus)
@@ -172,8 +173,8 @@ def set_outcome(task: Task, state: Task.State, verdict: str = "", basis: str = "
 
 
 @rows.prepared
-def _tasks(ids: list[int]) -> QuerySet[Task]:
-    return Task.objects.filter(pk__in=ids)
+def _tasks_on_the_items_of(tasks: list[int]) -> QuerySet[Task]:
+    return Task.objects.filter(item__in=Task.objects.filter(pk__in=tasks).values("item"))
 
 
 @rows.prepared
@@ -184,8 +185,3 @@ def _seats(tasks: list[int]) -> QuerySet[Seat]:
 @rows.prepared
 def _history(task: int, user: int) -> QuerySet[Judgement]:
     return Judgement.objects.filter(task=task, user=user)
-
-
-@rows.prepared
-def _finished_twins(study: int, items: list[int]) -> QuerySet[Task]:
-    return Task.objects.filter(item__in=items).exclude(study=study).exclude(state=Task.State.OPEN)

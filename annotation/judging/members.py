@@ -41,17 +41,22 @@ def reshare(study: Study) -> None:
     members = list(study.members.filter(left_at=None))
     missing, open_to = _missing(served.filter(expected=""), members)
     _, checks = _missing(served.exclude(expected=""), members)
+    answered = _answers_to(study.tasks.all())  # `Member.answered` lags while answers are stored.
     part = min(missing / (sum(open_to) or 1), 1)
     for member, items, own_checks in zip(members, open_to, checks, strict=True):
-        member.share = member.answered + round(items * part) + own_checks
+        member.share = answered[member.pk] + round(items * part) + own_checks
     Member.objects.bulk_update(members, ["share"])
 
 
 def _missing(tasks: QuerySet[Task], members: Sequence[Member]) -> tuple[int, list[int]]:
     """How many answers the tasks lack, and how many of them each member has not answered."""
-    answers = Seat.objects.filter(task__in=tasks).exclude(answer="").values_list("member")
-    given, count = Counter(dict(answers.annotate(Count("pk")))), tasks.count()
+    given, count = _answers_to(tasks), tasks.count()
     return count * ANSWERS_PER_ITEM - given.total(), [count - given[each.pk] for each in members]
+
+
+def _answers_to(tasks: QuerySet[Task]) -> Counter[int]:
+    answers = Seat.objects.filter(task__in=tasks).exclude(answer="").values_list("member")
+    return Counter(dict(answers.annotate(Count("pk"))))
 
 
 def invite(study: Study) -> Invitation:

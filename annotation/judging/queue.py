@@ -56,7 +56,7 @@ def _claimed(member: Member) -> Seat | None:
         seat = next(filter(_expired, others), None)
     if seat:
         seat.member, seat.claimed_at = member, timezone.now()
-        rows.update([seat], "member_id", "claimed_at")
+        rows.write(rows.updating([seat], "member_id", "claimed_at"))
     return seat
 
 
@@ -67,9 +67,7 @@ def _expired(claim: Seat) -> bool:
 def _free(member: Member) -> Seat | None:
     for task in _first_free(member.pk, member.study_id, member.passed, member.study.horizon):
         seat, member.passed = new_seat(task, member), task.position
-        rows.insert([seat])
-        rows.update([task], "free_seats")
-        rows.update([member], "passed")
+        rows.write(rows.inserting([seat]), rows.updating([task], "free_seats"))
         return seat
     return None
 

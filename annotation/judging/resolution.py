@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from annotation.judging.answers import disclosure
-from annotation.judging.ledger import Applied, Ledger, Submission, apply, set_outcome
+from annotation.judging.ledger import Applied, Ledger, Rule, Submission, apply, set_outcome
 from annotation.judging.members import reshare
 from annotation.judging.models import ANSWERS_PER_ITEM, Judgement, Study, Task
 from annotation.judging.models.items import DECISIVE
@@ -48,6 +48,15 @@ def reopen(study: Study, user: User, submission: Submission) -> None:
             reshare(study)
 
 
+def _unless_repeated(rule: Rule) -> Rule:
+    def once(ledger: Ledger, task: Task, submission: Submission) -> None:
+        if not ledger.is_repeat(submission):
+            rule(ledger, task, submission)
+
+    return once
+
+
+@_unless_repeated
 def _discuss(ledger: Ledger, task: Task, submission: Submission) -> None:
     if not visible_to(ledger.study, ledger.user).filter(pk=task.pk).exists():
         raise InputError(f"Item {task.pk} is not open for you to discuss.")
@@ -66,6 +75,7 @@ def _discuss(ledger: Ledger, task: Task, submission: Submission) -> None:
         ledger.review(task)
 
 
+@_unless_repeated
 def _decide(ledger: Ledger, task: Task, submission: Submission) -> None:
     if submission.verdict not in DECISIVE:
         raise InputError("A final verdict is yes or no.")
@@ -82,6 +92,7 @@ def _decide(ledger: Ledger, task: Task, submission: Submission) -> None:
         ledger.record(task, Judgement.Kind.COMMENT, submission)
 
 
+@_unless_repeated
 def _reopen(ledger: Ledger, task: Task, submission: Submission) -> None:
     if task.state != Task.State.SETTLED:
         raise InputError(f"Item {task.pk} is not settled.")

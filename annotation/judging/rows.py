@@ -5,7 +5,7 @@ and storing one answer needs more than a dozen.
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache, wraps
+from functools import cache, partial, wraps
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from django.core.exceptions import ObjectDoesNotExist
@@ -15,6 +15,8 @@ from django.db.models.expressions import RawSQL
 
 Row = TypeVar("Row", bound=Model)
 Fields = Sequence[Field[Any, Any]]
+
+_ROWS_WORTH_ANALYZING = 500
 
 
 def prepared(query: Callable[..., QuerySet[Row]]) -> Callable[..., list[Row]]:
@@ -42,29 +44,59 @@ def refresh(row: Row, found: Sequence[Row]) -> None:
         setattr(row, field.attname, getattr(found[0], field.attname))
 
 
-def insert(rows: Sequence[Model]) -> None:
+class Write(NamedTuple):
+    """One statement, with its values for each row."""
+
+    sql: str
+    values: list[list[Any]]
+    copy: str = ""  # The same as PostgreSQL's COPY, which is many times quicker for many rows.
+
+
+def inserting(rows: Sequence[Model]) -> Write:
     """All have their ids, or none has and none is told its id."""
     if not rows:
-        return
+        return Write("", [])
     table, fields = _insertion(type(rows[0]), rows[0].pk is not None)
-    database, values = connections[DEFAULT_DB_ALIAS], _values(rows, fields)
-    if database.vendor == "postgresql" and len(rows) > 1:
-        statement = f"COPY {table} FROM STDIN"
-        with (
-            database.cursor() as cursor,
-            database.wrap_database_errors,
-            cursor.copy(statement) as to,
-        ):
-            for each in values:
-                to.write_row(each)
-    else:
-        _execute(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(fields))})", values)
+    sql = f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(fields))})"
+    return Write(sql, _values(rows, fields), f"COPY {table} FROM STDIN")
 
 
-def update(rows: Sequence[Model], *attnames: str) -> None:
-    if rows:
-        sql, fields = _updating(type(rows[0]), attnames)
-        _execute(sql, _values(rows, fields))
+def updating(rows: Sequence[Model], *attnames: str) -> Write:
+    if not rows:
+        return Write("", [])
+    sql, fields = _update(type(rows[0]), attnames)
+    return Write(sql, _values(rows, fields))
+
+
+def write(*writes: Write) -> None:
+    needed = [each for each in writes if each.values]
+    database = connections[DEFAULT_DB_ALIAS]
+    on_postgresql = database.vendor == "postgresql"
+    with database.cursor() as cursor, database.wrap_database_errors:
+        if on_postgresql and {len(each.values) for each in needed} == {1}:
+            values = [value for each in needed for value in each.values[0]]
+            cursor.execute("; ".join(each.sql for each in needed), values)  # One round trip.
+            return
+        for each in needed:
+            if on_postgresql and each.copy:
+                with cursor.copy(each.copy) as copy:
+                    for values in each.values:
+                        copy.write_row(values)
+            else:
+                cursor.executemany(each.sql, each.values)
+
+
+def analyze(count: int, *models: type[Model]) -> None:
+    """After so many rows were added. PostgreSQL plans for them only once it has sampled them."""
+    database = connections[DEFAULT_DB_ALIAS]
+    if database.vendor == "postgresql" and count >= _ROWS_WORTH_ANALYZING:
+        tables = ", ".join(model._meta.db_table for model in models)
+        database.on_commit(partial(_execute, f"ANALYZE (SKIP_LOCKED) {tables}"))
+
+
+def _execute(sql: str) -> None:
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.execute(sql)
 
 
 class _Argument(NamedTuple):
@@ -99,7 +131,7 @@ def _insertion(model: type[Model], with_id: bool) -> tuple[str, Fields]:
 
 
 @cache
-def _updating(model: type[Model], attnames: tuple[str, ...]) -> tuple[str, Fields]:
+def _update(model: type[Model], attnames: tuple[str, ...]) -> tuple[str, Fields]:
     by_attname = {each.attname: each for each in model._meta.fields}
     fields = [by_attname[name] for name in attnames]
     columns = ", ".join(f'"{each.column}" = %s' for each in fields)
@@ -109,11 +141,3 @@ def _updating(model: type[Model], attnames: tuple[str, ...]) -> tuple[str, Field
 def _values(rows: Sequence[Model], fields: Fields) -> list[list[Any]]:
     database = connections[DEFAULT_DB_ALIAS]
     return [[f.get_db_prep_save(getattr(row, f.attname), database) for f in fields] for row in rows]
-
-
-def _execute(sql: str, values: Sequence[Sequence[Any]]) -> None:
-    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-        if len(values) == 1:
-            cursor.execute(sql, values[0])
-        else:
-            cursor.executemany(sql, values)

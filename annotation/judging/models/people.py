@@ -3,12 +3,16 @@
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from operator import attrgetter
 
 from django.conf import settings
 from django.db import models
 
 from annotation.judging import rows
 from annotation.judging.models.studies import Study
+
+_PROGRESS = ("researcher", "answered", "pace", "passed")
+_progress = attrgetter(*_PROGRESS)
 
 
 class Member(models.Model):
@@ -24,6 +28,8 @@ class Member(models.Model):
     pace = models.FloatField(null=True)  # Seconds for an answer, of late.
     passed = models.FloatField(default=0)  # No task before this position has a seat for them.
 
+    is_locked = False
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "user"], name="member_once")]
 
@@ -32,12 +38,22 @@ class Member(models.Model):
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """The study's lock, with this member refreshed too. Study and user identify it."""
-        fresh = self.study.is_locked and self.pk is not None
-        with self.study.locked():
-            if not fresh:
-                rows.refresh(self, _member(self.study_id, self.user_id))
+        """The study's lock. It refreshes this member, and at its end saves their progress.
+
+        The study and the user are enough to identify the member.
+        """
+        if self.is_locked:
             yield
+            return
+        with self.study.locked():
+            rows.refresh(self, _member(self.study_id, self.user_id))
+            before, self.is_locked = _progress(self), True
+            try:
+                yield
+            finally:
+                self.is_locked = False
+            if _progress(self) != before:
+                rows.write(rows.updating([self], *_PROGRESS))
 
     @property
     def to_answer(self) -> int:
