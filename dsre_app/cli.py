@@ -9,7 +9,7 @@ _INTERRUPTED = 130
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # At the usual 700, a large study spends a third of its time there.
+    gc.set_threshold(50_000)  # Large studies make many objects and few cycles.
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "dsre_app.settings")
     # `kill` and a closed terminal stop a command as cleanly as Ctrl-C does, unless under nohup.
     for stop in signal.SIGTERM, signal.SIGHUP:
