@@ -13,9 +13,8 @@ from urllib.parse import urlsplit
 from uuid import uuid4
 
 import numpy as np
-import psycopg
 
-from benchmarks.growth import RELATIONS, SENTENCES, write_corpus
+from benchmarks.generated import SENTENCES, write_corpus, write_runs
 from benchmarks.project import ANNOTATORS, RESEARCHER, Project
 
 CYCLES, READS = 500, 7
@@ -51,18 +50,13 @@ def prepare(project: Project, items: int) -> None:
     """Simulated annotators disagree on half of the items, and the rest await a second answer."""
     folder, chance = project.folder, np.random.default_rng(0)
     pairs = write_corpus(folder / "test.txt", SENTENCES["test"], chance)
-    triples = chance.choice(len(pairs) * RELATIONS, items, replace=False).tolist()
-    rows = (f"{pairs[t // RELATIONS]}\tr{t % RELATIONS}\t{chance.random()}\n" for t in triples)
-    (folder / "run.tsv").write_text("head\ttail\trelation\tscore\n" + "".join(rows), "utf-8")
+    write_runs([folder / "run.tsv"], pairs, items, chance)
     project.run("import_corpus", "c", "--test", folder / "test.txt")
     project.run("import_run", "c", folder / "run.tsv", "--name", "r")
     project.run("create_study", "s", "--runs", "r", "--top", items, "--annotators", *ANNOTATORS)
     numbers = [item["item"] for item in project.items("s")]
     project.answer("s", ANNOTATORS[0], dict.fromkeys(numbers[: items // 2], True))
     project.answer("s", ANNOTATORS[1], dict.fromkeys(numbers, False))
-    if url := project.environment.get("DATABASE_URL"):
-        with psycopg.connect(url, autocommit=True) as database:
-            database.execute("VACUUM ANALYZE")  # As autovacuum would, in its own time.
 
 
 def measure(project: Project, address: str) -> Iterator[tuple[str, float]]:
@@ -93,14 +87,10 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         project = Project(Path(scratch))
         prepare(project, items)
-        with project.start("serve", "--no-worker", "--port", 0) as server:
-            try:
-                address = json.loads(next(iter(server.stdout or ())))["address"]
-                print("| | Median, ms |\n|---|--:|")
-                for title, milliseconds in measure(project, address):
-                    print(f"| {title} | {milliseconds:.1f} |")
-            finally:
-                server.kill()
+        with project.serving() as address:
+            print("| | Median, ms |\n|---|--:|")
+            for title, milliseconds in measure(project, address):
+                print(f"| {title} | {milliseconds:.1f} |")
 
 
 if __name__ == "__main__":

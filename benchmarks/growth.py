@@ -8,31 +8,12 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from benchmarks.generated import SENTENCES, write_corpus, write_runs
 from benchmarks.project import ANNOTATORS, RESEARCHER, Project
 from benchmarks.visitor import Visitor
 
-# The shape of NYT10, of which the larger size is the whole.
-SENTENCES = {"train": 52_261, "test": 17_245}
-WORDS, RELATIONS, TOKENS = 114_000, 52, 38
 PREDICTIONS, ITEMS = 50_000, 5_000
 CYCLES = 200
-
-
-def write_corpus(path: Path, sentences: int, chance: np.random.Generator) -> list[str]:
-    """Zipfian words and bag sizes in Lin's format. Returns the pairs, as two cells each."""
-    words = np.array([f"w{number}" for number in range(WORDS)])
-    pairs: list[str] = []
-    with path.open("w", encoding="utf-8") as file:
-        while sentences > 0:
-            head, tail = f"{path.stem}_{len(pairs)}", f"place_{chance.integers(20_000)}"
-            pairs.append(f"{head}\t{tail}")
-            label = f"r{chance.integers(RELATIONS)}" if chance.random() < 0.1 else "NA"
-            size = min(int(chance.zipf(2.5)), 5_000, sentences)
-            for text in words[chance.zipf(1.2, (size, TOKENS - 2)) % WORDS].tolist():
-                sentence = " ".join([*text[:8], head, *text[8:20], tail, *text[20:]])
-                file.write(f"{pairs[-1]}\t{pairs[-1]}\t{label}\t{sentence} ###END###\n")
-            sentences -= size
-    return pairs
 
 
 def measure(project: Project, scale: int, number: int) -> Iterator[tuple[str, float]]:
@@ -40,9 +21,7 @@ def measure(project: Project, scale: int, number: int) -> Iterator[tuple[str, fl
     name, folder, chance = f"x{scale}", project.folder, np.random.default_rng(0)
     write_corpus(folder / "train.txt", SENTENCES["train"] * scale, chance)
     pairs = write_corpus(folder / "test.txt", SENTENCES["test"] * scale, chance)
-    triples = chance.choice(len(pairs) * RELATIONS, PREDICTIONS * scale, replace=False).tolist()
-    rows = (f"{pairs[t // RELATIONS]}\tr{t % RELATIONS}\t{chance.random()}\n" for t in triples)
-    (folder / "run.tsv").write_text("head\ttail\trelation\tscore\n" + "".join(rows), "utf-8")
+    write_runs([folder / "run.tsv"], pairs, PREDICTIONS * scale, chance)
 
     def command(*arguments: object) -> tuple[str, float]:
         project.run(*arguments)

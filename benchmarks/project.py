@@ -40,6 +40,7 @@ class Project:
     def serving(self) -> Iterator[str]:
         """The site's address."""
         with self.start("serve", "--no-worker", "--port", 0) as server:
+            self.server = server.pid
             try:
                 yield json.loads(next(iter(server.stdout or ())))["address"]
             finally:

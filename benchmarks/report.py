@@ -5,7 +5,6 @@ knowledge base has few of them, which gives the most items and the longest list 
 """
 
 import argparse
-import json
 import re
 import statistics
 from collections.abc import Iterator
@@ -14,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.growth import RELATIONS, write_corpus
+from benchmarks.generated import SENTENCES, write_corpus, write_runs
 from benchmarks.project import ANNOTATORS, RESEARCHER, Project
 from benchmarks.visitor import Visitor
 
@@ -24,14 +23,13 @@ DOWNLOADS = ("judgements.jsonl", "judgements.csv", "verdicts.jsonl")
 
 def open_study(project: Project, runs: int, top: int) -> None:
     chance, folder = np.random.default_rng(0), project.folder
-    pairs = write_corpus(folder / "test.txt", 17_245, chance)
+    pairs = write_corpus(folder / "test.txt", SENTENCES["test"], chance)
     project.run("import_corpus", "corpus", "--test", folder / "test.txt")
     names = [f"run {number}" for number in range(runs)]
-    triples = chance.choice(len(pairs) * RELATIONS, (runs, top), replace=False).tolist()
-    for name, own in zip(names, triples, strict=True):
-        rows = (f"{pairs[t // RELATIONS]}\tr{t % RELATIONS}\t{chance.random()}\n" for t in own)
-        (folder / "run.tsv").write_text("head\ttail\trelation\tscore\n" + "".join(rows), "utf-8")
-        project.run("import_run", "corpus", folder / "run.tsv", "--name", name)
+    paths = [folder / f"{name}.tsv" for name in names]
+    write_runs(paths, pairs, top, chance)
+    for name, path in zip(names, paths, strict=True):
+        project.run("import_run", "corpus", path, "--name", name)
     design = "--runs", *names, "--top", top, "--annotators", *ANNOTATORS
     project.run("create_study", "study", *design)
 
@@ -46,17 +44,13 @@ def judge(project: Project, items: list[str]) -> None:
 
 
 def measure(project: Project) -> Iterator[tuple[str, float]]:
-    with project.start("serve", "--no-worker", "--port", 0) as server:
-        try:
-            address = json.loads(next(iter(server.stdout or ())))["address"]
-            lead = Visitor(address).sign_in(RESEARCHER, project.passwords[RESEARCHER])
-            yield "Server at rest, MB", _peak_megabytes(server.pid)
-            for name in DOWNLOADS:
-                yield f"`{name}`, s", _seconds(lead, f"studies/1/downloads/{name}")
-            yield "Server's peak after these, MB", _peak_megabytes(server.pid)
-            yield "Report page, s", _seconds(lead, "studies/1/report/")
-        finally:
-            server.kill()
+    with project.serving() as address:
+        lead = Visitor(address).sign_in(RESEARCHER, project.passwords[RESEARCHER])
+        yield "Server at rest, MB", _peak_megabytes(project.server)
+        for name in DOWNLOADS:
+            yield f"`{name}`, s", _seconds(lead, f"studies/1/downloads/{name}")
+        yield "Server's peak after these, MB", _peak_megabytes(project.server)
+        yield "Report page, s", _seconds(lead, "studies/1/report/")
 
 
 def _seconds(visitor: Visitor, path: str) -> float:

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import openpyxl
 
-from benchmarks.growth import write_corpus
+from benchmarks.generated import write_corpus
 from benchmarks.project import ANNOTATORS, Project
 
 SIZES = (5_000, 50_000)

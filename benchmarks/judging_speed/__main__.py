@@ -1,12 +1,13 @@
-"""Times DSRE's desk and Label Studio's, one after the other, on the same facts and PostgreSQL."""
+"""Times DSRE's desk and Label Studio's, side by side, on the same facts and PostgreSQL server."""
 
 import argparse
 import random
 import shutil
 import time
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -19,7 +20,7 @@ from playwright.sync_api import Route, sync_playwright
 from benchmarks.judging_speed import dsre, label_studio
 from benchmarks.judging_speed.tool import Fact, Tool
 
-CYCLES, WARM_UP, KEY_PRESSES = 100, 10, 20
+ROUNDS, CYCLES, WARM_UP, KEY_PRESSES = 10, 20, 10, 20
 _SHOWN = r"document.body.innerText.match(/Person_\d+/)?.[0]"
 
 
@@ -38,22 +39,31 @@ def make_facts(count: int) -> list[Fact]:
     return [fact(f"Person_{n}", f"Town_{chance.randrange(5_000)}") for n in range(count)]
 
 
-def measure(tool: Tool) -> Iterator[tuple[str, float]]:
-    yield "Answer and next item, new study, ms", 1000 * cycle_seconds(tool)
-    kilobytes, seconds = in_browser(tool)
-    yield "Key press to next item, ms", 1000 * seconds
+def measure(tools: Sequence[Tool]) -> Iterator[tuple[str, Sequence[float]]]:
+    yield "Answer and next item, new study, ms", cycle_milliseconds(tools)
+    kilobytes, seconds = zip(*map(in_browser, tools), strict=True)
+    yield "Key press to next item, ms", [1000 * each for each in seconds]
     yield "Desk with an empty cache, KB", kilobytes
-    tool.judge_up_to(0.5)
-    yield "Answer and next item, half judged, ms", 1000 * cycle_seconds(tool)
-    tool.judge_up_to(1)
-    yield "Export of all judgements, s", tool.researcher.open(tool.export)
+    for tool in tools:
+        tool.judge_up_to(0.5)
+    yield "Answer and next item, half judged, ms", cycle_milliseconds(tools)
+    for tool in tools:
+        tool.judge_up_to(1)
+    yield "Export of all judgements, s", [tool.researcher.open(tool.export) for tool in tools]
 
 
-def cycle_seconds(tool: Tool) -> float:
-    for annotator in tool.annotators:
-        tool.begin(annotator)
-    turns = (tool.annotators[turn % 2] for turn in range(WARM_UP + CYCLES))
-    return median([tool.cycle(annotator) for annotator in turns][WARM_UP:])
+def cycle_milliseconds(tools: Sequence[Tool]) -> list[float]:
+    """The tools take turns, so that a slow spell of the machine falls on both."""
+
+    def cycles(tool: Tool, count: int) -> list[float]:
+        return [tool.cycle(tool.annotators[turn % 2]) for turn in range(count)]
+
+    for tool in tools:
+        for annotator in tool.annotators:
+            tool.begin(annotator)
+        cycles(tool, WARM_UP)
+    rounds = [[cycles(tool, CYCLES) for tool in tools] for _ in range(ROUNDS)]
+    return [1000 * median(chain(*of_tool)) for of_tool in zip(*rounds, strict=True)]
 
 
 def in_browser(tool: Tool) -> tuple[float, float]:
@@ -110,19 +120,20 @@ def main() -> None:
     parser.add_argument("--label-studio", type=Path, help="its command; without, DSRE alone")
     parser.add_argument("--sizes", nargs="+", type=int, default=[10_000, 100_000])
     given = parser.parse_args()
-    tools: list[Callable[..., AbstractContextManager[Tool]]] = [dsre.running]
+    starts: list[Callable[..., AbstractContextManager[Tool]]] = [dsre.running]
     if given.label_studio:
-        tools.append(partial(label_studio.running, given.label_studio))
+        starts.append(partial(label_studio.running, given.label_studio))
 
     print("| Items | | DSRE | Label Studio | Ratio |\n|--:|---|--:|--:|--:|")
     for size in given.sizes:
-        facts, results = make_facts(size), []
-        for running in tools:
-            with scratch(given.server) as place, running(facts, *place) as tool:
-                results.append(dict(measure(tool)))
-        for title, ours in results[0].items():
-            theirs = [f"{each[title]:.1f} | {each[title] / ours:.1f}" for each in results[1:]]
-            print(f"| {size:,} | {title} | {ours:.2f} | {''.join(theirs) or '|'} |", flush=True)
+        with ExitStack() as stack:
+            facts, tools = make_facts(size), []
+            for start in starts:
+                place = stack.enter_context(scratch(given.server))
+                tools.append(stack.enter_context(start(facts, *place)))
+            for title, (ours, *others) in measure(tools):
+                theirs = "".join(f"{each:.1f} | {each / ours:.1f}" for each in others) or "|"
+                print(f"| {size:,} | {title} | {ours:.2f} | {theirs} |", flush=True)
 
 
 if __name__ == "__main__":
