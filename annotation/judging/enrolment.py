@@ -43,7 +43,7 @@ def enrol(study: Study, plan: Plan) -> None:
         for each in plan.reasons
         if "run_id" in each.fields or not cohort  # The samples came with the first runs.
     ]
-    rows.write(*map(rows.inserting, (list(tasks.values()), joined, entries)))
+    rows.write(rows.inserting([*tasks.values()]), rows.inserting(joined), rows.inserting(entries))
     rows.analyze(len(entries), Item, Task, Entry)
 
 

@@ -28,7 +28,7 @@ from modeling.textfiles import read_lines
 RESEARCHER = "demo-researcher"
 ANNOTATORS = ("demo-annotator-1", "demo-annotator-2")
 _METHODS = ("pu", "gan")
-_TOP = 200
+_TOP_FACTS, _TOP_SELECTED = 400, 200  # The facts reach past the true ones, so both answers occur.
 _POLL_SECONDS = 0.5
 _SECONDS_WITHOUT_WORKER = 60
 
@@ -68,8 +68,8 @@ def build_demo(corpus: Corpus, say: Callable[[str], None]) -> list[str]:
     researcher = User.objects.get(username=RESEARCHER)
     annotators = [User.objects.get(username=name) for name in ANNOTATORS]
     studies = {
-        f"{corpus}-facts": (list(runs.values()), Design(top=_TOP)),
-        f"{corpus}-selector": ([runs["pu"]], Design(Study.Kind.SELECTOR, top=_TOP)),
+        f"{corpus}-facts": (list(runs.values()), Design(top=_TOP_FACTS)),
+        f"{corpus}-selector": ([runs["pu"]], Design(Study.Kind.SELECTOR, top=_TOP_SELECTED)),
     }
     for name, (its_runs, design) in studies.items():
         if not Study.objects.filter(name=name).exists():
