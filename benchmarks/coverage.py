@@ -70,6 +70,11 @@ def easy_items_picked(study: SimulatedStudy) -> None:
     study.judge(_some(study, right=0.1, wrong=0))
 
 
+def hard_items_left_blank(study: SimulatedStudy) -> None:
+    study.add_runs([FIRST, SECOND])
+    study.judge((study.positions < 0.25) & ~_some(study, right=0, wrong=0.6))
+
+
 def target_one_run(study: SimulatedStudy) -> None:
     """With one stratum, which leaves the least to spare."""
     study.gold[:] = False
@@ -92,7 +97,7 @@ def target_with_everything(study: SimulatedStudy) -> None:
 
 SCENARIOS: tuple[Scenario, ...] = (
     *(prefix, disputes_pending, verdicts_inherited, run_added_later, easy_items_picked),
-    *(target_one_run, target_two_runs, target_with_everything),
+    *(hard_items_left_blank, target_one_run, target_two_runs, target_with_everything),
 )
 
 

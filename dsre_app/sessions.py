@@ -7,7 +7,7 @@ from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotation.judging import rows
+from modeling.experiments import rows
 
 
 class SessionStore(db.SessionStore):

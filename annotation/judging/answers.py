@@ -49,9 +49,8 @@ def disclosure(study: Study, user: User) -> Iterator[None]:
     try:
         yield
     finally:
-        seats = Seat.objects.filter(member__study=study, member__user=user, locked=False)
         with study.locked():
-            seats.exclude(task__state=Task.State.OPEN).update(locked=True)
+            Seat.objects.filter(member__study=study, member__user=user).lock_compared()
 
 
 def _answer(member: Member, ledger: Ledger, task: Task, submission: Submission) -> None:
@@ -80,6 +79,10 @@ def _answer(member: Member, ledger: Ledger, task: Task, submission: Submission) 
         raise InputError(
             f"Your answer to item {task.pk} is locked as “{seat.answer}”, since you have seen "
             "how it compares. If the item is in dispute, change your stance there."
+        )
+    if seat.answer and ledger.is_stale(submission, seat.answer):
+        raise InputError(
+            f"You have answered item {task.pk} with “{seat.answer}” elsewhere in the meantime."
         )
     kind = Judgement.Kind.REVISION if seat.answer else Judgement.Kind.ANSWER
     ledger.record(task, kind, submission)

@@ -4,8 +4,8 @@ import random
 from collections.abc import Sequence
 from pathlib import Path
 
-from annotation.judging import rows
 from annotation.judging.enrolment import new_tasks
+from annotation.judging.guidelines import wordings_for
 from annotation.judging.members import reshare
 from annotation.judging.models import Item, Study, Task, Verdict
 from annotation.judging.planning import new_item
@@ -14,10 +14,12 @@ from modeling.corpus.mentions import locate, spelling
 from modeling.corpus.records import Entity, Record, UnusableRowError
 from modeling.corpus.store import Sentence
 from modeling.errors import InputError, at_line, refuse_any
+from modeling.experiments import rows
 from modeling.tables import read_table
 
 MAX_CHECKS = 1_000
 COLUMNS = ("head", "tail", "relation", "sentence", "verdict")
+_FRONT = 0.25
 _TOO_MANY = f"A study may have at most {MAX_CHECKS:,} check items."
 
 
@@ -48,9 +50,10 @@ def add_checks_from_table(study: Study, path: Path) -> int:
     problems, corpus = [], study.corpus.open()
     # Sheets show ids, so a check item without the corpus's own would stand out.
     ids = dict(zip(map(spelling, corpus.entity_names), corpus.entity_ids, strict=True))
+    relations = {spelling(name): name for name in wordings_for(study.corpus)}
     for row in read_table(path, COLUMNS, ("head_id", "tail_id")):
         try:
-            item, verdict = _check_in(row.cells, ids)
+            item, verdict = _check_in(row.cells, ids, relations)
             if checks.setdefault(item.key, (item, verdict))[1] != verdict:
                 raise ValueError("this sentence has another verdict further up")
         except (ValueError, UnusableRowError) as error:
@@ -61,19 +64,24 @@ def add_checks_from_table(study: Study, path: Path) -> int:
     return _add(study, list(checks.values()))
 
 
-def _check_in(cells: dict[str, str], ids: dict[str, str]) -> tuple[Item, str]:
+def _check_in(
+    cells: dict[str, str], ids: dict[str, str], relations: dict[str, str]
+) -> tuple[Item, str]:
     if blank := [name for name in COLUMNS if not cells[name]]:
         raise ValueError(f"the {blank[0]} is blank")
     verdict = read_verdict(cells["verdict"])
     if verdict == Verdict.UNSURE:
         raise ValueError("a check item's verdict is yes or no")
+    relation = relations.get(spelling(cells["relation"]))
+    if relation is None:
+        raise ValueError(f"the corpus has no relation “{cells['relation']}”")
     head, tail = (
         Entity(cells[f"{role}_id"] or ids.get(spelling(cells[role]), cells[role]), cells[role])
         for role in ("head", "tail")
     )
     found = locate(Record(cells["sentence"], head, tail, ()))
     sentence = Sentence(text=cells["sentence"], head=list(found.head), tail=list(found.tail))
-    item = new_item((head.id, tail.id), (head.name, tail.name), cells["relation"], [sentence])
+    item = new_item((head.id, tail.id), (head.name, tail.name), relation, [sentence])
     return item, verdict
 
 
@@ -84,7 +92,9 @@ def _add(study: Study, checks: Sequence[tuple[Item, str]]) -> int:
         new = [(item, verdict) for item, verdict in checks if item.key not in present]
         if len(present) + len(new) > MAX_CHECKS:
             raise InputError(_TOO_MANY)
-        tasks = new_tasks(study, [item for item, _ in new], "check", end=study.horizon)
+        # A target usually stops the queue well before its horizon.
+        reach = study.horizon * (_FRONT if study.target else 1)
+        tasks = new_tasks(study, [item for item, _ in new], "check", span=reach)
         for item, verdict in new:
             tasks[item.key].expected = verdict
         rows.write(rows.inserting(list(tasks.values())))

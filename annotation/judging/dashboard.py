@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Count, Exists, F, Max, OuterRef, Q
 
 from annotation.judging.models import Judgement, Seat, Study, Task, Verdict
+from annotation.judging.queue import unanswered_by
 
 
 def annotators_of(study: Study) -> list[dict[str, Any]]:
@@ -27,6 +28,9 @@ def annotators_of(study: Study) -> list[dict[str, Any]]:
     counts = {row["member"]: {name: row[name] for name in counted} for row in tallies}
     said = Judgement.objects.filter(task__study=study).order_by().values_list("user")
     last_active = dict(said.annotate(Max("created_at")))
+    members = list(study.members.select_related("user").order_by("pk"))
+    for member in members:  # Others may have done part of their share.
+        member.share = min(member.share, member.answered + unanswered_by(member).count())
     return [
         {
             "user": member.user.username,
@@ -38,5 +42,5 @@ def annotators_of(study: Study) -> list[dict[str, Any]]:
             "last_active": last_active.get(member.user_id),
             **counts.get(member.pk, dict.fromkeys(counted, 0)),
         }
-        for member in study.members.select_related("user").order_by("pk")
+        for member in members
     ]

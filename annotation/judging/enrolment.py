@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterable, Sequence
 from hashlib import sha256
 
 import numpy as np
-from django.db.models import Max, Min
+from django.db.models import Exists, Max, Min, OuterRef
 from django.utils import timezone
 
-from annotation.judging import rows
-from annotation.judging.models import Entry, Guideline, Item, Study, StudyRun, Task
+from annotation.judging.models import Entry, Guideline, Item, Seat, Study, StudyRun, Task
 from annotation.judging.planning import Plan
 from modeling.arrays import text_hash
 from modeling.errors import InputError
+from modeling.experiments import rows
 
 MAX_ITEMS = 5_000_000
 _NUMBERS_PER_STUDY = 10**7
@@ -32,7 +32,7 @@ def enrol(study: Study, plan: Plan) -> None:
     for key, task in tasks.items():
         numbers[key] = task.pk
         if key in earlier:
-            task.inherited_from_id, task.verdict = earlier[key]
+            task.inherited_from_id, task.verdict, task.by_researcher = earlier[key]
             task.state, task.basis = Task.State.SETTLED, Task.Basis.INHERITANCE
             task.settled_at, task.free_seats = timezone.now(), 0
         else:
@@ -47,16 +47,22 @@ def enrol(study: Study, plan: Plan) -> None:
     rows.analyze(len(entries), Item, Task, Entry)
 
 
-def new_tasks(study: Study, items: Iterable[Item], salt: str, end: float = 1) -> dict[str, Task]:
-    """An unsaved task for each item's key, mixed in among the tasks that are still to come."""
+def new_tasks(study: Study, items: Iterable[Item], salt: str, span: float = 1) -> dict[str, Task]:
+    """An unsaved task for each item's key, mixed in among the tasks that are still to come.
+
+    They are spread over the next `span` of the queue, at most.
+    """
     items = sorted(items, key=lambda item: item.key)
     item_ids = store_items(study.guideline, items)
-    to_come = study.tasks.filter(free_seats__gt=0, cohort__isnull=False, position__lt=end)
+    to_come = study.tasks.filter(free_seats__gt=0, cohort__isnull=False)
     start = to_come.aggregate(first=Min("position"))["first"] or 0.0
     study.members.filter(passed__gt=start).update(passed=start)
 
     def position(item: Item) -> float:
-        return start + (end - start) * (text_hash(f"{study.seed} {salt} {item.key}") >> 24) / 2**40
+        return (
+            start
+            + min(span, 1 - start) * (text_hash(f"{study.seed} {salt} {item.key}") >> 24) / 2**40
+        )
 
     return {
         item.key: Task(pk=number, study=study, item_id=item_ids[item.key], position=position(item))
@@ -80,18 +86,19 @@ def store_items(guideline: Guideline, items: Sequence[Item]) -> dict[str, int]:
     return ids
 
 
-def inheritable(study: Study, keys: Collection[str]) -> dict[str, tuple[int, str]]:
-    """For each of the keys that people have settled: the latest task to do so, and its verdict."""
+def inheritable(study: Study, keys: Collection[str]) -> dict[str, tuple[int, str, bool]]:
+    """For the keys that people have settled: the latest task, its verdict and `by_researcher`."""
     if study.fresh:
         return {}
+    by_researcher = Seat.objects.filter(task=OuterRef("pk"), member__researcher=True)
     settled = (
         Task.objects.filter(study__guideline=study.guideline, state=Task.State.SETTLED)
         .filter(simulated=False)
         .exclude(basis=Task.Basis.INHERITANCE)
         .order_by("settled_at")
-        .values_list("item__key", "pk", "verdict")
+        .values_list("item__key", "pk", "verdict", Exists(by_researcher))
     )
-    return {key: (task_id, verdict) for key, task_id, verdict in settled if key in keys}
+    return {row[0]: row[1:] for row in settled if row[0] in keys}
 
 
 def _new_numbers(study: Study, count: int) -> list[int]:

@@ -7,8 +7,6 @@ from annotation.judging.models import Study
 from annotation.stats.sampling import Estimate, estimate, strata_of
 from annotation.stats.stopping import LOOK_CONFIDENCE, LOOKS, sequential_estimate
 
-__all__ = ["Estimate", "estimate_of", "method_of"]
-
 _UNSETTLED = (
     "unsettled items in the sample count as wrong for the lower end and right for the upper"
 )
@@ -21,6 +19,8 @@ def estimate_of(study: Study, judged: Sequence[Judged]) -> Estimate | None:
 
 def method_of(study: Study) -> str:
     """For a report's methods paragraph."""
+    if not study.tasks.filter(cohort__isnull=False).exists():
+        return "No figure is estimated from a sample."
     later = study.tasks.filter(cohort__gt=0).exists()
     strata = ["knowledge-base status"] * bool(study.target) + ["when items joined"] * later
     melded = f", melded over strata by {' and by '.join(strata)}" if strata else ""
@@ -31,8 +31,9 @@ def method_of(study: Study) -> str:
     if not study.target:
         return sampling
     return (
-        f"{sampling} Judging was to stop once every run's P@{study.top} was known to "
-        f"±{study.target * 100:g} points, checked at planned looks ({LOOKS} up to the worst-case "
+        f"{sampling} Judging was to stop once every run's interval for P@{study.top} "
+        f"was at most {study.target * 200:g} points wide, checked at planned "
+        f"looks ({LOOKS} up to the worst-case "
         f"sample size), with intervals at the {LOOK_CONFIDENCE:.0%} level so as to keep 95% "
         "coverage under stopping."
     )

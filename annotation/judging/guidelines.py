@@ -6,12 +6,12 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotation.judging import rows
 from annotation.judging.enrolment import store_items
 from annotation.judging.models import Guideline, Item, Judgement, Study, Task
 from annotation.judging.usual_wordings import USUAL_WORDINGS
 from annotation.judging.wordings import SLOTS, Wording, wording_of
 from modeling.errors import InputError, refuse_any
+from modeling.experiments import rows
 from modeling.experiments.models import Corpus
 from modeling.textfiles import printable, printable_lines
 

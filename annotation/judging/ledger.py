@@ -12,10 +12,11 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotation.judging import rows, target
+from annotation.judging import target
 from annotation.judging.models import ANSWERS_PER_ITEM, Judgement, Seat, Study, Task
 from annotation.judging.models.items import DECISIVE
 from modeling.errors import InputError, refuse_any
+from modeling.experiments import rows
 from modeling.textfiles import printable_lines
 
 MAX_NOTE_LENGTH = 5_000
@@ -39,6 +40,7 @@ class Submission:
     milliseconds: int | None = None
     token: UUID | None = None
     simulated: bool = False
+    replaces: str | None = None  # The answer that the form showed as stored, which may be none.
     origin: str = ""  # Starts any message about it: a sheet's file and line.
 
     @property
@@ -77,20 +79,34 @@ class Ledger:
         own = set(self.user.memberships.values_list("pk", flat=True))
         return {items[s.task_id] for s in _seats(list(items)) if s.locked and s.member_id in own}
 
+    @cached_property
+    def _said(self) -> dict[int, list[Judgement]]:
+        """By this person, on each task."""
+        said = defaultdict(list)
+        for judgement in _histories(list(self.tasks)):
+            if judgement.user_id == self.user.pk:
+                said[judgement.task_id].append(judgement)
+        return said
+
     def task_of(self, submission: Submission) -> Task:
         if submission.task_id not in self.tasks:
             raise InputError(f"The study “{self.study}” has no item {submission.task_id}.")
         return self.tasks[submission.task_id]
 
     def is_repeat(self, submission: Submission) -> bool:
-        """Whether a form's submit is stored already, even if others have followed it."""
-        if submission.token is None or submission.from_sheet:
+        """Whether a submit or a sheet's row is stored already, even if others have followed it."""
+        if submission.token is None:
             return False
-        history = _history(submission.task_id, self.user.pk)
-        said = [(each.token, each.verdict, each.note, each.support) for each in history]
+        said = [(e.token, e.verdict, e.note, e.support) for e in self._said[submission.task_id]]
         this = submission.token, submission.verdict, submission.plain_note, submission.support
         # Yes, no, yes from one form is a change of mind each time, not a repeat.
         return this in said and (said[-1] == this or said[-1][0] != submission.token)
+
+    def is_stale(self, submission: Submission, stored: str) -> bool:
+        """Whether another form has stored an answer since this one was shown."""
+        if submission.replaces is None or submission.replaces == stored:
+            return False
+        return self._said[submission.task_id][-1].token != submission.token
 
     def record(self, task: Task, kind: Judgement.Kind, submission: Submission) -> None:
         if len(submission.note) > MAX_NOTE_LENGTH:
@@ -183,5 +199,5 @@ def _seats(tasks: list[int]) -> QuerySet[Seat]:
 
 
 @rows.prepared
-def _history(task: int, user: int) -> QuerySet[Judgement]:
-    return Judgement.objects.filter(task=task, user=user)
+def _histories(tasks: list[int]) -> QuerySet[Judgement]:
+    return Judgement.objects.filter(task__in=tasks)

@@ -5,8 +5,8 @@ from datetime import timedelta
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from annotation.judging import rows
 from annotation.judging.models import ANSWERS_PER_ITEM, Item, Member, Seat, Task
+from modeling.experiments import rows
 
 CLAIM_LASTS = timedelta(minutes=15)
 

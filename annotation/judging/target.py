@@ -3,12 +3,12 @@
 from django.db.models import Count, Min, Q, QuerySet
 from django.utils import timezone
 
-from annotation.judging import rows
 from annotation.judging.lists import judged_lists
 from annotation.judging.members import reshare
 from annotation.judging.models import Entry, Seat, Study, Task, Verdict
 from annotation.stats import stopping
 from annotation.stats.stopping import Course, Rule
+from modeling.experiments import rows
 
 _OPEN, _SETTLED = Q(state=Task.State.OPEN), Q(state=Task.State.SETTLED)
 
@@ -64,8 +64,7 @@ def _follow(study: Study, course: Course) -> None:
         reshare(study)
     if newly_met or course.look == course.horizon < 1:
         # The desk shows that the queue has stopped, and that depends on partners' answers.
-        seats = Seat.objects.filter(member__study=study, locked=False)
-        seats.exclude(task__state=Task.State.OPEN).update(locked=True)
+        Seat.objects.filter(member__study=study).lock_compared()
 
 
 def _last_before(study: int, look: float, state: Q) -> QuerySet[Task]:

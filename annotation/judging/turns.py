@@ -30,7 +30,9 @@ def take_turn(study_id: int, user: User, submission: Submission | None = None) -
     member.study.guideline = _guideline(member.study.guideline_id, member.study.created_at)
     if seat:
         seat.task.item.guideline = member.study.guideline
-    return Turn(member, seat, stored, 0 if seat else queue.held_by_others(member))
+        return Turn(member, seat, stored)
+    member.refresh_from_db(fields=["share"])  # This very answer may have met a target.
+    return Turn(member, None, stored, queue.held_by_others(member))
 
 
 @lru_cache(maxsize=32)

@@ -44,6 +44,8 @@ def caveats_of(report: Report) -> list[str]:
         caveats.append(
             "A researcher, who could see the runs and their rankings, was among the annotators."
         )
+    if inherited := study["inherited_from_researchers"]:
+        caveats.append(f"A researcher annotated {counted(inherited, 'inherited item')}.")
     if late := study["late_runs"]:
         caveats.append(
             f"{listed([f'“{run}”' for run in late])} joined the study late, so annotators may "

@@ -8,11 +8,9 @@ from annotation.reports import measures, prose
 from annotation.reports.agreement import agreement_of
 from annotation.reports.facts import facts_by_task, new_facts
 from annotation.reports.measures import Report, Row
-from annotation.reports.people import annotators_of, checks_of
+from annotation.reports.people import annotator_counts, checks_of
 from modeling.experiments.models import Run
 from modeling.metrics import CUTOFFS
-
-__all__ = ["Report", "build_report"]
 
 SELECTOR_CUTOFFS = (100, 300)
 _HELD_OUT = ("auc", "average_precision", "micro_f1", "curve")
@@ -32,7 +30,7 @@ def build_report(study: Study, most_facts: int | None = None) -> Report:
     fact_count, listed_facts = new_facts(study, tops, facts, most_facts)
     report = {
         "study": _design(study)
-        | annotators_of(study, any_simulated=counts["simulated"] > 0)
+        | annotator_counts(study, any_simulated=counts["simulated"] > 0)
         | {"late_runs": [each.run.name for each in joined if each.cohort]},
         "items": counts,
         "simulated": counts["simulated"] > 0,

@@ -31,7 +31,3 @@ def report_page(request: HttpRequest, study: Study) -> HttpResponse:
 @require_safe
 def download(request: HttpRequest, study_id: int, name: str) -> HttpResponseBase:
     return download_response(get_object_or_404(Study, pk=study_id), signed_in(request), name)
-
-
-def export(request: HttpRequest, study_id: int, extension: str) -> HttpResponseBase:
-    return download(request, study_id, f"report.{extension}")

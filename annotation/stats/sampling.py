@@ -13,6 +13,7 @@ from annotation.stats.proportions import Tally
 
 CONFIDENCE = 0.95
 _GAP = 20  # So many unfinished items in a row show that the annotators have come no further.
+_PICKED_BELOW = 0.8  # Of the items finished.
 
 
 class Standing(Protocol):
@@ -56,9 +57,15 @@ def prefix_length(positions: ArrayLike, finished: ArrayLike, look: float | None 
     """
     if look is not None and not np.all(finished):
         return int(np.searchsorted(positions, look))
-    ends = np.concatenate([[0], np.flatnonzero(finished) + 1])
+    done = np.asarray(finished, dtype=bool)
+    ends = np.concatenate([[0], np.flatnonzero(done) + 1])
     gaps = np.flatnonzero(np.diff(ends) > _GAP)
-    return int(ends[gaps[0] if len(gaps) else -1])
+    reach = int(ends[gaps[0] if len(gaps) else -1])
+    # Only a clear change from working in order to picking items ends it sooner. To end it
+    # wherever it looks most complete would favour stretches of easy items.
+    unbroken = int(np.argmin(np.append(done, False)))
+    picking = _GAP <= unbroken < reach and done[unbroken:reach].mean() < _PICKED_BELOW
+    return unbroken if picking else reach
 
 
 def strata_of(items: Iterable[Standing], *, by_gold: bool = False) -> list[Stratum]:

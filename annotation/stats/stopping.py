@@ -57,8 +57,12 @@ class Rule:
     share: float  # The planned one.
     start: float = 0.0  # Of the newest cohort, which needs that share of the rest of the queue.
 
+    @property
+    def _spacing(self) -> float:
+        return (1 - self.start) * self.share / LOOKS
+
     def look(self, number: int) -> float:
-        return min(1.0, number * self.share / LOOKS)
+        return min(1.0, self.start + number * self._spacing)
 
     def advance(
         self, now: Course, finished: float, settled: float, lists_at: Callable[[float], Lists]
@@ -67,7 +71,7 @@ class Rule:
 
         Of several looks that answers in bulk have passed, only the last one is taken.
         """
-        number = int(finished * LOOKS / self.share) + (finished >= 1)
+        number = int(max(finished - self.start, 0) / self._spacing) + (finished >= 1)
         look = self.look(number)
         if number and look >= now.look:
             lists = [_strata(each) for each in lists_at(look)]

@@ -6,8 +6,8 @@ from hashlib import sha256
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
-from annotation.judging import rows
 from dsre_app.api.models import Token
+from modeling.experiments import rows
 
 
 def issue_token(user: User) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from annotation.reports.records import Record
-from dsre_app.management.base import Outcome, output_file
+from dsre_app.management.base import Outcome, output_file, wrote
 from modeling.errors import InputError
 
 Writer = Callable[[BinaryIO, Iterable[Record]], int]
@@ -20,4 +20,4 @@ def save_records(
         raise InputError(f"{path.name}: {noun} are written as {' or '.join(writers)}.")
     with output_file(path) as file:
         count = writers[ending](file, records)
-    return Outcome(f"Wrote {count:,} {noun} to {path}.", {"output": str(path), noun: count})
+    return wrote(path, count, noun)

@@ -32,7 +32,6 @@ def every_address(study, task):
         "task_id": [task.pk],
         "corpus_id": [study.corpus_id],
         "secret": [study.invitations.get().secret],
-        "extension": ["json"],
         "name": DOWNLOADS,
         "action": ["discuss", "decide", "reopen"],
         "app_label": ["judging"],
@@ -147,7 +146,7 @@ def test_nothing_that_an_annotator_reaches_depends_on_what_is_hidden(
     Run.objects.update(name="renamed", held_out={})
     Entry.objects.update(rank=1000 - F("rank"), gold=~F("gold"), decision=0)
     Task.objects.update(cohort=7)
-    Task.objects.filter(pk=task.pk).update(expected="no")
+    Task.objects.filter(seats__answer="").update(expected="no")  # The one on the desk.
     for each in partners:
         answer(study, second, each, "no", note="A partner's note")
     after = reachable(client, study, task)

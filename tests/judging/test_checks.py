@@ -39,6 +39,7 @@ def test_everyone_gets_a_check_item_and_no_table_counts_it(
     assert (report["items"]["total"], report["items"]["settled"]) == (6, 6)
     assert (report["agreement"]["items"], report["agreement"]["observed"]) == (6, 1)
     assert client_of(first).get(reverse("thread", args=[study.pk, check.pk])).status_code == 404
+    assert not first.memberships.get().seats.filter(locked=False).exists()
 
 
 def test_a_check_item_has_the_corpus_ids_like_any_other(study, table):
@@ -64,6 +65,7 @@ def test_earlier_checks_are_clear_cases_that_the_study_does_not_ask(study, make_
     [
         ("Bo;Oslo;born_in;Ann left Oslo.;no", "line 3: .*not"),
         ("Bo;Oslo;born_in;Bo left Oslo.;unsure", "line 3: .*yes or no"),
+        ("Bo;Oslo;bron_in;Bo left Oslo.;no", "line 3: .*no relation “bron_in”"),
         ("Bo;;born_in;Bo left Oslo.;no", "line 3: the tail is blank"),
         ("Ann;Oslo;born_in;😀 Ann was born in Oslo.;no", "line 3: .*another verdict"),
     ],

@@ -64,6 +64,15 @@ def test_changes_of_mind_on_one_form_all_count(study, first, client_of):
     assert task.seats.get().answer == "yes"
 
 
+def test_a_stale_tab_does_not_overwrite_an_answer(study, first, client_of):
+    client, task, tab = client_of(first), task_of(study, 0), {"token": uuid4(), "replaces": ""}
+    for verdict in "no", "yes":  # The reply to the first was lost.
+        submit(client, study, task.pk, verdict, note="Kept", **tab)
+    assert "elsewhere" in submit(client, study, task.pk, "no", replaces="").text
+    assert task.seats.values_list("answer", "note").get() == ("yes", "Kept")
+    assert submit(client, study, task.pk, "no", replaces="yes").status_code == 200
+
+
 @pytest.mark.parametrize(
     "fields", [{"verdict": ""}, {"verdict": "maybe"}, {"verdict": "yes", "note": "x" * 5001}]
 )

@@ -81,6 +81,12 @@ def test_a_queue_that_inherits_does_not_begin_with_the_earlier_disputes(make_stu
     assert began_with_it <= 3
 
 
+def test_a_report_says_when_it_inherits_a_researchers_answers(make_study, researcher, first):
+    both_answer(make_study(annotators=[researcher, first]), 0, "yes", "yes")
+    caveats = build_report(make_study("later"))["caveats"]
+    assert caveats == ["A researcher annotated 1 inherited item."]
+
+
 def test_a_pause_stops_answers_but_not_discussion(study, first, client_of):
     dispute = both_answer(study, 0, "yes", "no")
     set_paused(study, True)

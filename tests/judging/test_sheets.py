@@ -69,6 +69,14 @@ def test_verdicts_as_people_type_them_and_only_once(study, load):
     assert load(text) == {"stored": 0, "unchanged": 3, "not_needed": 0}
 
 
+def test_the_same_file_again_does_not_undo_a_later_revision(study, load, first):
+    task = task_of(study, 0)
+    load(f"item,verdict\n{task.pk},yes")
+    answer(study, first, task, "no")
+    assert load(f"item,verdict\n{task.pk},yes")["stored"] == 0
+    assert task.seats.get().answer == "no"
+
+
 def test_a_third_annotators_sheet_stores_what_is_still_needed(
     make_study, load, first, second, outsider
 ):

@@ -97,7 +97,7 @@ def test_a_target_ends_the_study_before_its_planned_size(study, run, first, seco
     assert found.low <= 0.9 <= found.high
     assert found.sampled == study.tasks.exclude(state="open").count()
     assert [member.to_answer for member in study.members.all()] == [0, 0]
-    assert "±12 points" in method_of(study)
+    assert "at most 24 points wide" in method_of(study)
     with pytest.raises(InputError, match="locked"):
         answer(study, first, queue(study)[0], "unsure")
 
@@ -263,3 +263,15 @@ def test_lists_of_unequal_length_are_not_tested(make_study, run, poor):
     assert (short["difference"], short["p"]) == (pytest.approx(-0.1), None)
     assert "shorter" in short["note"]
     assert (empty["difference"], empty["p"]) == (None, None)
+
+
+def test_a_run_added_near_the_end_of_the_queue_is_still_sampled(
+    make_study, make_run, first, second
+):
+    study = make_study(top=TOP)
+    hand_in(study, list(queue(study))[:-1])
+    add_runs(study, [make_run("late", RIGHT[108:] + WRONG[12:40])])
+    set_target(study, 0.2)
+    work(study, first, second)
+    assert study.target_met_at
+    assert study.tasks.filter(cohort=1, state="open").count() > TOP / 2

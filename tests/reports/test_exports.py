@@ -26,7 +26,9 @@ def study(make_study, make_run):
 
 @pytest.fixture
 def export(study, researcher, client_of):
-    return lambda ext: client_of(researcher).get(reverse("export_report", args=[study.pk, ext]))
+    return lambda ext: client_of(researcher).get(
+        reverse("download", args=[study.pk, f"report.{ext}"])
+    )
 
 
 def sheets_of(content):

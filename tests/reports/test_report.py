@@ -256,7 +256,7 @@ def test_methods_count_those_who_answered(make_study, first, second, outsider, r
         "2 annotators (1 simulated; 1 left before the end)",
         "agreed on 66.7% of 3 items (Cohen's kappa 0.40",
         "2 by two equal answers, 1 by adjudication and 1 in an earlier study, leaving 2 without",
-        "±5 points",
+        "at most 10 points wide",
         "The target has not been met",
         "Simulated: 1 of the 6 items",
     ]:

@@ -75,6 +75,15 @@ def test_the_prefix_ends_before_the_first_long_gap(queue, length):
     assert prefix_length(range(len(queue)), [each == "x" for each in queue]) == length
 
 
+@pytest.mark.parametrize(
+    ("start", "rest", "length"),
+    [(30, "....x" * 9, 30), (30, ".xx" * 9, 30), (30, ".xxxxxxxxx" * 3, 60), (5, ".x" * 9, 23)],
+)
+def test_items_picked_after_an_unbroken_start_are_beyond_the_prefix(start, rest, length):
+    queue = "x" * start + rest
+    assert prefix_length(range(len(queue)), [each == "x" for each in queue]) == length
+
+
 def test_a_look_ends_the_prefix_unless_the_cohort_is_finished():
     positions = [0.1, 0.2, 0.3, 0.4]
     assert prefix_length(positions, [True, True, True, False], look=0.25) == 2

@@ -23,9 +23,11 @@ from modeling.experiments.files import briefly_stored
 
 
 class Change(ActionForm):
+    receipt = "Saved."
+
     def __init__(self, study: Study, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.study = study
+        self.study, self.title = study, f"{self.title}: {study}"
         self.fields |= self.fields_for(study)
 
     def fields_for(self, study: Study) -> dict[str, forms.Field]:
@@ -96,7 +98,7 @@ class Annotators(Change):
 class AddChecks(Change):
     title = submit_label = "Add check items"
     introduction = (
-        "Their answers are known. Every annotator gets them among the other items, the dashboard "
+        "Their answers are known. Annotators get them among the other items, the dashboard "
         "shows how many each got right, and no table of the report counts them."
     )
 
@@ -111,10 +113,11 @@ class AddChecks(Change):
         if (given["table"] is None) == (given["earlier"] is None):
             raise InputError("Give either a table or a number.")
         if given["table"] is None:
-            checks.add_earlier_checks(self.study, given["earlier"])
+            added = checks.add_earlier_checks(self.study, given["earlier"])
         else:
             with briefly_stored(given["table"]) as path:
-                checks.add_checks_from_table(self.study, path)
+                added = checks.add_checks_from_table(self.study, path)
+        self.receipt = f"Check items that were new and have been added: {added:,}."
 
 
 class Invite(Change):

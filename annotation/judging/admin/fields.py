@@ -33,7 +33,7 @@ class TargetField(forms.FloatField):
             required=False,
             min_value=round(100 * TARGETS[0]),
             max_value=round(100 * TARGETS[1]),
-            help_text="With 5, the study ends once each run's P@N is known to ±5 points. "
+            help_text="With 5, the study ends once each run's interval is 10 points wide. "
             "Without one, every item is judged and the figures are exact.",
         )
 

@@ -35,13 +35,14 @@ class GuidelineForm(ActionForm):
         # Fields go by number, so the form is good only for these relations in this version.
         self.edition = f"{current.version}/{len(wordings)}"
         unstarted = guidelines.unstarted_studies(corpus)
-        self.initial = {"text": current.text, "version": self.edition, "studies": unstarted}
+        self.initial = {"text": current.text, "version": self.edition}
         self.fields["studies"] = forms.ModelMultipleChoiceField[Study](
             unstarted,
             label="Also use it in",
             required=False,
             widget=forms.CheckboxSelectMultiple,
-            help_text="The open studies that have no answer or inherited verdict yet.",
+            help_text="These have no answer or inherited verdict yet. Leave out one whose sheets "
+            "are out: their verdicts would count for a version that nobody read.",
         )
         for number, wording in enumerate(wordings.values()):
             self.fields[f"claim_{number}"] = forms.CharField(

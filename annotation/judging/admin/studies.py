@@ -13,7 +13,7 @@ from annotation.judging.cost import cost_of
 from annotation.judging.dashboard import annotators_of
 from annotation.judging.design import Design
 from annotation.judging.members import open_invitations
-from annotation.judging.models import Judgement, Study
+from annotation.judging.models import ANSWERS_PER_ITEM, Judgement, Study
 from annotation.judging.progress import item_counts
 from annotation.judging.views.common import signed_in
 from modeling.errors import InputError
@@ -37,13 +37,16 @@ class StudyAdmin(WorkbenchAdmin[Study]):
         return [str(study) for study in objs], {"studies": len(objs)}, set(), []
 
     def page_context(self, request: HttpRequest, shown: Study) -> dict[str, Any]:
+        invitations = open_invitations().filter(study=shown)
+        hands = shown.members.filter(left_at=None).count() + len(invitations)
         with disclosure(shown, signed_in(request)):
             return {
                 "counts": item_counts(shown),
                 "annotators": annotators_of(shown),
                 "target_points": shown.target and 100 * shown.target,
                 "checks": shown.tasks.exclude(expected="").count(),
-                "invitations": open_invitations().filter(study=shown),
+                "invitations": invitations,
+                "short_handed": hands < ANSWERS_PER_ITEM and not shown.closed_at,
                 "runs": shown.runs.order_by("studyrun").only("name"),
             }
 

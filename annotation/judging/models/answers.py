@@ -12,6 +12,13 @@ from annotation.judging.models.people import Member
 from annotation.judging.models.tasks import ANSWERS_PER_ITEM, Task
 
 
+class Seats(models.QuerySet["Seat"]):
+    def lock_compared(self) -> None:
+        """Check items lock too, or they would be the ones left open to revision."""
+        compared = ~Q(task__state=Task.State.OPEN) | ~Q(task__expected="")
+        self.filter(compared, locked=False).exclude(answer="").update(locked=True)
+
+
 class Seat(models.Model):
     """One of a task's two places: a claim until its annotator has answered."""
 
@@ -26,6 +33,8 @@ class Seat(models.Model):
     stance = models.CharField(max_length=10, choices=Verdict, blank=True)  # After discussion.
     # Answered after another study had shown the annotator a partner's answer to the same item.
     informed = models.BooleanField(default=False)
+
+    objects = Seats.as_manager()
 
     class Meta:
         indexes = [

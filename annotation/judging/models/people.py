@@ -8,8 +8,8 @@ from operator import attrgetter
 from django.conf import settings
 from django.db import models
 
-from annotation.judging import rows
 from annotation.judging.models.studies import Study
+from modeling.experiments import rows
 
 _PROGRESS = ("researcher", "answered", "pace", "passed")
 _progress = attrgetter(*_PROGRESS)

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from django.conf import settings
 from django.db import models, transaction
 
-from annotation.judging import rows
 from annotation.judging.models.items import Guideline
 from modeling.errors import InputError
+from modeling.experiments import rows
 from modeling.experiments.models import Corpus, Run
 from modeling.experiments.naming import Named
 from modeling.metrics import POPULATIONS
@@ -46,6 +46,7 @@ class Study(Named):
     paused = models.BooleanField(default=False)
     closed_at = models.DateTimeField("closed", null=True)
 
+    STATUSES = ("open", "target met", "paused", "closed")
     is_locked = False
 
     class Meta:
@@ -56,6 +57,11 @@ class Study(Named):
         if self.closed_at:
             return "closed"
         return "paused" if self.paused else "target met" if self.target_met_at else "open"
+
+    @property
+    def awaits_disputes(self) -> bool:
+        """The queue has stopped, since settling them may be enough to meet the target."""
+        return self.next_look == self.horizon and not self.target_met_at
 
     @contextmanager
     def locked(self) -> Iterator[None]:

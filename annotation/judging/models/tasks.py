@@ -38,6 +38,7 @@ class Task(models.Model):
     basis = models.CharField(max_length=20, choices=Basis, blank=True)
     settled_at = models.DateTimeField(null=True)
     inherited_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    by_researcher = models.BooleanField(default=False)  # Inherited from one who annotated.
     simulated = models.BooleanField(default=False)  # Some judgement of it is not a person's.
 
     class Meta:

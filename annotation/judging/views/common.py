@@ -15,9 +15,9 @@ from django.shortcuts import get_object_or_404
 from annotation.judging.ledger import Submission
 from annotation.judging.models import Study, Verdict
 from annotation.judging.progress import studies_of
-from annotation.judging.rows import Row
 from annotation.judging.turns import Turn, take_turn
 from modeling.errors import InputError
+from modeling.experiments.rows import Row
 
 Arguments = ParamSpec("Arguments")
 
@@ -70,7 +70,7 @@ def page_of(request: HttpRequest, listed: QuerySet[Row]) -> Page[Row]:
 
 class SubmissionForm(forms.Form):
     verdict = forms.ChoiceField(choices=Verdict.choices, required=False)
-    support = forms.IntegerField(min_value=1, required=False)
+    support = forms.IntegerField(min_value=1, max_value=2**31 - 1, required=False)
     milliseconds = forms.IntegerField(min_value=0, required=False)
     token = forms.UUIDField()
 
@@ -87,4 +87,5 @@ def submission_of(request: HttpRequest, task_id: int) -> Submission:
         support=given["support"],
         milliseconds=given["milliseconds"],
         token=given["token"],
+        replaces=request.POST.get("replaces"),
     )

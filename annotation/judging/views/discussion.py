@@ -6,6 +6,8 @@ from django.contrib import messages
 from django.db.models import Prefetch, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.html import format_html
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -80,7 +82,10 @@ def act(request: HttpRequest, study: Study, task_id: int, action: str) -> HttpRe
     if not submission.verdict:
         return redirect("thread", study.pk, task_id)
     outcome = f"is settled as {task.verdict}" if task.verdict else "is still in dispute"
-    messages.success(request, f"Saved. Item {task_id} {outcome}.")
+    link = reverse("thread", args=[study.pk, task_id])
+    messages.success(
+        request, format_html('Saved. <a href="{}">Item {}</a> {}.', link, task_id, outcome)
+    )
     following = _first(resolution.disputes_for(study, user).filter(position__gt=task.position))
     return redirect("thread", study.pk, following) if following else redirect("inbox", study.pk)
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema, extend_schema_field
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -48,19 +48,12 @@ class Progress(serializers.Serializer[Member]):
     seconds_left = serializers.FloatField(allow_null=True)
 
 
-@extend_schema_field(serializers.ChoiceField(["open", "paused", "closed"]))
-class StateField(serializers.ReadOnlyField):
-    # Unlike `Study.status`, it keeps quiet about a target met, which tells of others' answers.
-    def to_representation(self, study: Study) -> str:
-        return "closed" if study.closed_at else "paused" if study.paused else "open"
-
-
 class Desk(serializers.Serializer[Any]):
     next = Question(
         source="seat.task", allow_null=True, help_text="Null if there is nothing for you now."
     )
     progress = Progress(source="member")
-    state = StateField(source="member.study")
+    state = serializers.ChoiceField(Study.STATUSES, source="member.study.status")
     held_by_others = serializers.IntegerField(
         help_text="With no next item: how many may come free as others' claims expire."
     )

@@ -19,7 +19,7 @@ from annotation.judging.progress import studies_of
 from dsre_app.api.access import open_to
 from dsre_app.api.base import Endpoints, NameQuery
 from dsre_app.api.endpoints.corpora import GuidelineText
-from dsre_app.api.endpoints.judging import Progress, StateField
+from dsre_app.api.endpoints.judging import Progress
 from dsre_app.api.inputs import Input, UserField, by_id
 from modeling.experiments.files import briefly_stored
 from modeling.experiments.models import Run
@@ -29,7 +29,7 @@ PARTICIPANTS = "a study's annotators, its adjudicator and researchers"
 
 class StudyRow(serializers.ModelSerializer[Study]):
     # All that an annotator or adjudicator learns of a study.
-    state = StateField(source="*")
+    state = serializers.ChoiceField(Study.STATUSES, source="status")
     progress = serializers.SerializerMethodField(help_text="Your own, if you are an annotator.")
 
     class Meta:

@@ -9,6 +9,7 @@ from annotation.judging.answers import member_of
 from annotation.judging.models import Study
 from dsre_app.accounts import user_named
 from dsre_app.management.base import Outcome, WorkbenchCommand
+from modeling.errors import InputError
 from modeling.experiments.models import Run
 
 
@@ -30,6 +31,8 @@ class Command(WorkbenchCommand):
     @transaction.atomic
     def run(self, given: Namespace) -> Outcome:
         study = Study.named(given.study)
+        if given.invite < 0 or (given.invite and given.close):
+            raise InputError("--invite takes a positive number, and a study that stays open.")
         if given.add_runs:
             studies.add_runs(study, [Run.named(name) for name in given.add_runs])
         for name in given.remove_annotators:

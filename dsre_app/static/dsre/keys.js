@@ -32,7 +32,11 @@ function controlFor(key, shifted) {
 }
 
 document.addEventListener("keydown", (event) => {
-  const key = event.key.toLowerCase();
+  // On a layout without Latin letters, a key goes by its place.
+  const placed = /^\p{L}$/u.test(event.key) && !/[a-z]/i.test(event.key);
+  const key = (placed ? event.code.replace("Key", "") : event.key).toLowerCase();
+  // Enter on a marked sentence would press the form's first button, which is Yes.
+  if (key === "enter" && event.target.name === "support") return event.preventDefault();
   if (event.target.matches(TEXT_FIELDS)) {
     if (key !== "escape") return;
     event.preventDefault(); // It would empty a search field.

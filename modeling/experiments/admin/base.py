@@ -23,6 +23,7 @@ class ActionForm(forms.Form):
     title: str
     submit_label: str
     introduction = ""
+    receipt = ""  # Shown on the next page. `save` may set it.
     preview = ""  # The name of an address that is sent the form as it changes.
 
     def fieldsets(self) -> list[tuple[str | None, dict[str, Any]]]:
@@ -99,9 +100,13 @@ class WorkbenchAdmin(admin.ModelAdmin[Model]):
             form = form_class(initial=initial)
         if form.is_valid():
             try:
-                return redirect(form.save(cast(User, request.user)))
+                address = form.save(cast(User, request.user))
             except InputError as error:
                 form.add_error(None, str(error))
+            else:
+                if form.receipt:
+                    self.message_user(request, form.receipt)
+                return redirect(address)
         fieldsets = AdminForm(form, form.fieldsets(), {})  # type: ignore[arg-type]
         context = {
             "title": form.title,
