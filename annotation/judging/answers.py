@@ -56,7 +56,9 @@ def disclosure(study: Study, user: User) -> Iterator[None]:
 def _answer(member: Member, ledger: Ledger, task: Task, submission: Submission) -> None:
     if submission.verdict not in Verdict.values:
         raise InputError("An answer is yes, no or unsure.")
-    seat = _seat_for(member, task, ledger.seats[task.pk])
+    seats = ledger.seats[task.pk]
+    ledger.claims += any(seat.member_id == member.pk and not seat.answer for seat in seats)
+    seat = _seat_for(member, task, seats)
     if seat is None:
         if not submission.from_sheet:
             raise InputError(f"Item {task.pk} needs no further answer: others have judged it.")

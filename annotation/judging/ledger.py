@@ -68,7 +68,7 @@ class Ledger:
         self._stored_tasks = {task.pk: _task_values(task) for task in self.tasks.values()}
         self._stored_seats = {seat.pk: _seat_values(seat) for seat in seats}
         self.judgements: list[Judgement] = []
-        self.surplus = 0
+        self.surplus = self.claims = 0
 
     @cached_property
     def items_seen_elsewhere(self) -> set[int]:
@@ -157,11 +157,12 @@ Rule = Callable[[Ledger, Task, Submission], None]
 class Applied(NamedTuple):
     added: list[Judgement]
     surplus: int  # Rows of a sheet for items that others had finished in the meantime.
+    claims: int  # Answers to the item that the queue had served.
 
 
 def apply(rule: Rule, study: Study, user: User, submissions: Sequence[Submission]) -> Applied:
     """All of the submissions or, if the rule refuses any, none."""
-    added, surplus, problems = [], 0, []
+    added, surplus, claims, problems = [], 0, 0, []
     with study.locked():
         for first in range(0, len(submissions), _TASKS_PER_BATCH):
             batch = submissions[first : first + _TASKS_PER_BATCH]
@@ -174,13 +175,14 @@ def apply(rule: Rule, study: Study, user: User, submissions: Sequence[Submission
             ledger.save()
             added += ledger.judgements
             surplus += ledger.surplus
+            claims += ledger.claims
         if added or problems:  # What is stored already may be repeated, even after the close.
             study.check_open()
         refuse_any(problems)
         rows.analyze(len(added), Task, Seat, Judgement)
         if added and study.target:
             target.review(study)
-    return Applied(added, surplus)
+    return Applied(added, surplus, claims)
 
 
 def set_outcome(task: Task, state: Task.State, verdict: str = "", basis: str = "") -> None:

@@ -5,21 +5,21 @@ from datetime import timedelta
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from annotation.judging.models import ANSWERS_PER_ITEM, Item, Member, Seat, Task
+from annotation.judging.models import ANSWERS_PER_ITEM, Member, Seat, Task
 from modeling.experiments import rows
 
 CLAIM_LASTS = timedelta(minutes=15)
+_ANSWERS_PER_SWEEP = 10  # Looking for abandoned claims after each would slow the desk.
 
 
-def claim_next(member: Member) -> Seat | None:
+def claim_next(member: Member, *, holds_none: bool = False) -> Seat | None:
     """The unanswered seat that the member now holds, if there is one to be had."""
     with member.locked():
         if member.left_at or member.study.paused or member.study.closed_at:
             return None
-        seat = _claimed(member) or _free(member)
-    if seat:
-        [seat.task.item] = _item(seat.task.item_id)
-    return seat
+        if holds_none and member.answered % _ANSWERS_PER_SWEEP:
+            return _free(member) or _claimed(member)
+        return _claimed(member) or _free(member)
 
 
 def held_by_others(member: Member) -> int:
@@ -89,9 +89,4 @@ def _first_free(member: int, study: int, start: float, end: float) -> QuerySet[T
     tasks = Task.objects.filter(study=study, free_seats__gt=0)
     seated = Seat.objects.filter(member=member, task=OuterRef("pk"))
     ahead = tasks.filter(~Exists(seated), position__gte=start, position__lt=end)
-    return ahead.order_by("position")[:1]
-
-
-@rows.prepared
-def _item(item: int) -> QuerySet[Item]:
-    return Item.objects.filter(pk=item)
+    return ahead.select_related("item").order_by("position")[:1]

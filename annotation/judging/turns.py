@@ -25,8 +25,9 @@ def take_turn(study_id: int, user: User, submission: Submission | None = None) -
     with member.locked():  # One transaction, whose lock also loads the study and the member.
         if member.left_at:
             raise Member.DoesNotExist
-        stored = bool(submission and record_answers(member, [submission]).added)
-        seat = queue.claim_next(member)
+        added, _, claims = record_answers(member, [submission]) if submission else ([], 0, 0)
+        seat = queue.claim_next(member, holds_none=claims > 0)
+    stored = bool(added)
     member.study.guideline = _guideline(member.study.guideline_id, member.study.created_at)
     if seat:
         seat.task.item.guideline = member.study.guideline

@@ -20,7 +20,10 @@ _ROWS_WORTH_ANALYZING = 500
 
 
 def prepared(query: Callable[..., QuerySet[Row]]) -> Callable[..., list[Row]]:
-    """For a query of whole rows that only passes its arguments, or lists of them, to lookups."""
+    """For a query of whole rows that only passes its arguments, or lists of them, to lookups.
+
+    It may `select_related` the row's own foreign keys, if they are never null.
+    """
 
     @cache
     def compiled(arguments: int) -> _Compiled[Row]:
@@ -107,7 +110,9 @@ class _Compiled(Generic[Row]):
     def __init__(self, rows: QuerySet[Row]) -> None:
         compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
         self.sql, self.parameters = compiler.as_sql()
-        self.model = rows.model
+        self.model, self.width = rows.model, len(rows.model._meta.fields)
+        related = compiler.klass_info["related_klass_infos"] if rows.query.select_related else []
+        self.related = [(each["field"], each["select_fields"]) for each in related]
         self.converters = compiler.get_converters([column for column, *_ in compiler.select])
 
     def run(self, values: Sequence[float | str]) -> list[Row]:
@@ -120,7 +125,14 @@ class _Compiled(Generic[Row]):
             for cells in found:
                 for convert in converters:
                     cells[place] = convert(cells[place], column, database)
-        return [self.model.from_db(DEFAULT_DB_ALIAS, (), cells) for cells in found]
+        return [self._row(cells) for cells in found]
+
+    def _row(self, cells: list[Any]) -> Row:
+        row = self.model.from_db(DEFAULT_DB_ALIAS, (), cells[: self.width])
+        for key, places in self.related:
+            target = key.related_model.from_db(DEFAULT_DB_ALIAS, (), [cells[p] for p in places])
+            key.set_cached_value(row, target)
+        return row
 
 
 @cache

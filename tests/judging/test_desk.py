@@ -128,6 +128,13 @@ def test_an_abandoned_claim_expires(make_study, first, second, outsider, client_
     assert claim_next(member_of(study, outsider)).task == task
 
 
+def test_a_revision_or_an_answer_out_of_turn_keeps_the_item_on_the_desk(study, first, client_of):
+    client, (one, two, *_, last) = client_of(first), queue_of(study)
+    client.get(reverse("desk", args=[study.pk]))
+    for task, verdict in (one, "yes"), (one, "no"), (last, "yes"):
+        assert submit(client, study, task, verdict).context["seat"].task_id == two
+
+
 def test_the_supporting_sentence_is_optional_and_goes_only_with_a_yes(study, first, client_of):
     client, task = client_of(first), task_of(study, 0)
     for verdict, support in ("yes", ""), ("yes", 2), ("no", 2):

@@ -42,7 +42,10 @@ def answer(request: HttpRequest, study_id: int, task_id: int) -> HttpResponse:
     if not _from_htmx(request):
         return redirect("desk", study_id)
     response = _show(request, turn, saved=submission.verdict)
-    return replace_url(response, reverse("desk", args=[study_id]))
+    # Only a revision is made at another address, and changing it costs the browser a frame.
+    if request.POST.get("replaces"):
+        return replace_url(response, reverse("desk", args=[study_id]))
+    return response
 
 
 @require_safe
