@@ -18,10 +18,10 @@ demo: $(INSTALLED)
 	DSRE_HOME='$(DSRE_HOME)' DATABASE_URL= CELERY_BROKER_URL= $(BIN)/dsre demo --port $(PORT)
 
 test: $(INSTALLED)
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2
 
 browser-test: $(INSTALLED)
-	$(BIN)/pytest -m browser
+	$(BIN)/pytest --numprocesses 2 -m browser
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check
