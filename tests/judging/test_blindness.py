@@ -117,9 +117,9 @@ def test_only_a_researcher_changes_a_study(cast, task, client_of, role):
     study, people = cast
 
     def state():
-        models = Study, Run, Judgement, User
-        rows = [list(m.objects.values("pk") if m is User else m.objects.values()) for m in models]
-        return rows, list(study.members.values("user", "left_at")), study.invitations.count()
+        tables = [model.objects.values() for model in (Study, Run, Judgement)]
+        tables += User.objects.values("pk"), study.members.values("user", "left_at")
+        return [list(rows.order_by("pk")) for rows in tables], study.invitations.count()
 
     before = state()
     form = {"post": "yes", "paused": True, "token": uuid4(), "note": "Because"}
