@@ -122,6 +122,19 @@ def test_a_bag_of_500_stays_usable_on_a_phone(visit):
     expect(page.get_by_text("1 of 1 answered")).to_be_visible()
 
 
+def test_on_a_phone_a_stance_comes_after_the_thread_and_the_sentences(visit):
+    for name, key in ("first", "y"), ("second", "n"):
+        page = visit(name, **PHONE)
+        page.goto("/studies/1/desk/")
+        item = page.locator("[data-item]").get_attribute("data-item")
+        press_on(page, key)
+    page.goto(f"/studies/1/items/{item}/")
+    thread, bag, buttons = (
+        page.locator(s).bounding_box() for s in (".thread", ".bag", ".controls")
+    )
+    assert thread["y"] < bag["y"] <= buttons["y"] - bag["height"]
+
+
 def test_the_desk_loads_under_150_kb(visit):
     page, sizes = visit("first"), []
     page.route("**/*", lambda route: route.continue_())  # Routing turns the cache off.
