@@ -41,6 +41,15 @@ def press_on(page, key):
     expect(page.locator(f'[data-item="{item}"]')).to_have_count(0)
 
 
+def disagree_on_an_item(visit):
+    for name, key in ("first", "y"), ("second", "n"):
+        page = visit(name)
+        page.goto("/studies/1/desk/")
+        item = page.locator("[data-item]").get_attribute("data-item")
+        press_on(page, key)
+    return item
+
+
 def judge_by_keyboard(page):
     page.goto("/studies/1/desk/")
     page.keyboard.press("?")
@@ -123,11 +132,8 @@ def test_a_bag_of_500_stays_usable_on_a_phone(visit):
 
 
 def test_on_a_phone_a_stance_comes_after_the_thread_and_the_sentences(visit):
-    for name, key in ("first", "y"), ("second", "n"):
-        page = visit(name, **PHONE)
-        page.goto("/studies/1/desk/")
-        item = page.locator("[data-item]").get_attribute("data-item")
-        press_on(page, key)
+    item = disagree_on_an_item(visit)
+    page = visit("second", **PHONE)
     page.goto(f"/studies/1/items/{item}/")
     thread, bag, buttons = (
         page.locator(s).bounding_box() for s in (".thread", ".bag", ".controls")
@@ -145,11 +151,7 @@ def test_the_desk_loads_under_150_kb(visit):
 
 
 def test_axe_finds_nothing_serious_and_nothing_scrolls_sideways(visit):
-    for name, key in ("first", "y"), ("second", "n"):
-        page = visit(name)
-        page.goto("/studies/1/desk/")
-        item = page.locator("[data-item]").get_attribute("data-item")
-        press_on(page, key)
+    item = disagree_on_an_item(visit)
     study = ["desk/", f"desk/{item}/", "answers/", "inbox/", f"items/{item}/", "sheets/"]
     admin = ["study/add/", "study/1/change/", "study/1/checks/", "guideline/of/1/"]
     addresses = {
