@@ -38,7 +38,7 @@ def read_rows(folder, na=None, **files):
 
 
 def sentences_of(corpus):
-    return [corpus.test_sentence(index) for index in range(corpus.test.sentence_count)]
+    return [corpus.test.sentence(index) for index in range(corpus.test.sentence_count)]
 
 
 def mentions_of(sentence):

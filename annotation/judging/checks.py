@@ -12,7 +12,7 @@ from annotation.judging.planning import new_item
 from annotation.judging.sheets import read_verdict
 from modeling.corpus.mentions import locate, spelling
 from modeling.corpus.records import Entity, Record, UnusableRowError
-from modeling.corpus.store import Sentence
+from modeling.corpus.split import Sentence
 from modeling.errors import InputError, at_line, refuse_any
 from modeling.experiments import rows
 from modeling.tables import read_table

@@ -11,7 +11,7 @@ import numpy as np
 from annotation.judging.models import Entry, Item, Study
 from modeling.arrays import Array
 from modeling.corpus import NA, Corpus
-from modeling.corpus.store import Sentence
+from modeling.corpus.split import Sentence
 from modeling.experiments.models import Run
 from modeling.results import Results
 
@@ -86,7 +86,7 @@ def _reasons(
 def _item(corpus: Corpus, question: Question) -> Item:
     pair, relation, sentences = question
     ids, names = corpus.test_pair_ids(pair), corpus.test_pair_names(pair)
-    return new_item(ids, names, relation, [corpus.test_sentence(index) for index in sentences])
+    return new_item(ids, names, relation, [corpus.test.sentence(index) for index in sentences])
 
 
 def _samples(corpus: Corpus, runs: Mapping[int, Results], size: int, seed: int) -> Iterator[Reason]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from dsre_app.demo.phrases import FILLERS, NAME_PARTS, OPENINGS, RELATIONS, UNRELATED
-from modeling.corpus.store import Sentence
+from modeling.corpus.split import Sentence
 
 PAIRS = {"train": 1400, "test": 600}
 _RELATED = 0.55  # Of pairs.

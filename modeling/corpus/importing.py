@@ -1,6 +1,6 @@
 """From users' files to a corpus."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +15,9 @@ from modeling.corpus.summary import summarise
 from modeling.errors import InputError
 
 MAX_RELATIONS = 1_000  # Each relation is queried against all, so the cost is their square.
+_PRECEDENCE = ("test", "dev", "train", "unlabeled")  # A pair stays in the first that has it.
+
+OnProgress = Callable[[str, float], None]  # The stage, and the share of all work that is done.
 
 
 class ImportedCorpus(NamedTuple):
@@ -30,21 +33,35 @@ def read_corpus(
     unlabeled: Path | None = None,
     descriptions: Path | None = None,
     na: str | None = None,
-    on_progress: Callable[[str, float], None] = lambda stage, fraction: None,
+    columns: Mapping[str, str] | None = None,
+    on_progress: OnProgress = lambda stage, fraction: None,
 ) -> ImportedCorpus:
-    # In order of precedence: a pair stays only in the first split that has it.
     paths = {"test": test, "dev": dev, "train": train, "unlabeled": unlabeled}
-    inventory = Inventory()
-    rows = {name: Rows(inventory, labelled=name != "unlabeled") for name in paths}
     given = {name: path for name, path in paths.items() if path}
+    inventory = Inventory()
+    rows = {name: Rows(inventory, labelled=name != "unlabeled") for name in given}
     for done, (name, path) in enumerate(given.items()):
         on_progress(f"Reading {path.name}", done / (len(given) + 1))
-        rows[name].read(path)
+        rows[name].read(path, columns)
 
     on_progress("Building bags", len(given) / (len(given) + 1))
-    pairs = _pairs_without_overlap(rows)
-    if train and not pairs["train"]:
+    described = read_descriptions(descriptions, inventory.names) if descriptions else {}
+    imported = assemble(rows, na=na, descriptions=described)
+    if train and not imported.corpus.train.pair_count:
         raise InputError(f"Every pair in {train.name} is also a test or development pair.")
+    return imported
+
+
+def assemble(
+    given: Mapping[str, Rows],
+    *,
+    na: str | None = None,
+    descriptions: Mapping[str, str] | None = None,
+) -> ImportedCorpus:
+    """The corpus of these splits, which share one inventory. Descriptions are by entity id."""
+    inventory = given["test"].inventory
+    rows = {name: given.get(name, Rows(inventory, labelled=False)) for name in _PRECEDENCE}
+    pairs = _pairs_without_overlap(rows)
     labels = {label for split in rows.values() for label in split.pairs_by_label}
     if len(labels) > MAX_RELATIONS:
         raise InputError(
@@ -60,7 +77,7 @@ def read_corpus(
     packer = Packer(
         entity_numbers={entity: number for number, entity in enumerate(entity_ids)},
         entity_names=inventory.names,
-        descriptions=read_descriptions(descriptions, inventory.names) if descriptions else {},
+        descriptions=descriptions or {},
         relation_numbers={label: number for number, label in enumerate(relations)}
         | dict.fromkeys(na_labels, NA),
     )

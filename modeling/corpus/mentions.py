@@ -53,13 +53,14 @@ def spelling(name: str) -> str:
 
 
 def _at_offsets(text: str, head: Entity, tail: Entity, at_head: Span, at_tail: Span) -> Mentions:
+    head_name, tail_name = head.mention or head.name, tail.mention or tail.name
     for found, extra in (Found.GIVEN, 0), (Found.INCLUSIVE, 1):
         spans = [(start, end + extra) for start, end in (at_head, at_tail)]
-        if spells(text, spans[0], head.name) and spells(text, spans[1], tail.name):
+        if spells(text, spans[0], head_name) and spells(text, spans[1], tail_name):
             return Mentions(spans[0], spans[1], found)
     if not (_covers_text(text, at_head) and _covers_text(text, at_tail)):
         raise UnusableRowError("an entity's offsets are empty or lie outside the sentence")
-    named = names(text, head.name) and names(text, tail.name)
+    named = names(text, head_name) and names(text, tail_name)
     return Mentions(at_head, at_tail, Found.BESIDE_NAME if named else Found.UNLIKE_NAME)
 
 

@@ -1,7 +1,7 @@
 """Turning rows in file order into splits ordered by content."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -79,8 +79,8 @@ def number_words_by_count(
             np.add.at(counts, split.tokens, 1)
     alphabetical = np.array(sorted(range(len(words)), key=words.__getitem__), dtype=np.int64)
     order = alphabetical[np.argsort(-counts[alphabetical], kind="stable")]
-    new_number = np.argsort(order).astype(np.int32)
-    renumbered = {name: replace(s, tokens=new_number[s.tokens]) for name, s in splits.items()}
+    new_numbers = np.argsort(order)
+    renumbered = {name: split.with_words(new_numbers) for name, split in splits.items()}
     return Strings.of(words[index] for index in order), counts[order], renumbered
 
 

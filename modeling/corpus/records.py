@@ -9,6 +9,7 @@ class Entity(NamedTuple):
     id: str
     name: str
     span: Span | None = None  # Without one, the name is looked for in the text.
+    mention: str = ""  # What the span should spell, where that is an alias and not the name.
 
 
 class Record(NamedTuple):

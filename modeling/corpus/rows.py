@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -65,13 +65,13 @@ class Rows:
     def __len__(self) -> int:
         return len(self.pair)
 
-    def read(self, path: Path) -> None:
+    def read(self, path: Path, columns: Mapping[str, str] | None = None) -> None:
         file_format = detect_format(path)
         self.format = file_format.title
         for number, line in filled_lines(path):
             try:
                 if record := file_format.parse(line):
-                    self._add(record)
+                    self.add(record)
             except UnusableRowError as error:
                 self.skipped.append(SkippedRow(path.name, number, str(error)))
                 if len(self.skipped) > _ROWS_TO_JUDGE_A_FILE + len(self):
@@ -86,7 +86,8 @@ class Rows:
                 "characters of “text”, or tokens of “token”, from 0."
             )
 
-    def _add(self, record: Record) -> None:
+    def add(self, record: Record) -> None:
+        """Raises UnusableRowError. The record's strings must be `printable`."""
         pair = record.head.id, record.tail.id
         labels: Iterable[str] = record.labels if self.labelled else ()
         if self.labelled and not labels:

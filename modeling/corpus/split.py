@@ -1,14 +1,22 @@
 """One split of a corpus: entity pairs, their distinct sentences and their distant labels."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Self
+from typing import Self, TypedDict
 
 import numpy as np
 
 from modeling.arrays import Array, ArrayFolder, Strings, members_of, offsets_of, take_rows
 
 NA = 0  # The index of "no relation" in every list of relations.
+
+
+class Sentence(TypedDict):
+    """A sentence as people see it, with the character spans of its two mentions."""
+
+    text: str
+    head: list[int]
+    tail: list[int]
 
 
 @dataclass(frozen=True)
@@ -78,6 +86,14 @@ class Split:
             labels=_renumbered(self.labels, sentences, self.sentence_count),
             facts=_renumbered(self.facts, pairs, self.pair_count),
         )
+
+    def with_words(self, new_numbers: Array) -> Self:
+        """A copy for another vocabulary, in which word `n` is `new_numbers[n]`."""
+        return replace(self, tokens=new_numbers.astype(np.int32)[self.tokens])
+
+    def sentence(self, index: int) -> Sentence:
+        spans = self.character_spans[index].tolist()
+        return Sentence(text=self.texts[index], head=spans[:2], tail=spans[2:])
 
     def save(self, path: Path) -> None:
         ArrayFolder(path).write(vars(self))

@@ -2,21 +2,13 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self, TypedDict
+from typing import Self
 
 from modeling.arrays import Array, ArrayFolder, Strings
 from modeling.corpus.split import Split
 
 FORMAT_VERSION = 1
 SPLITS = ("train", "dev", "test", "unlabeled")
-
-
-class Sentence(TypedDict):
-    """A sentence as people see it, with the character spans of its two mentions."""
-
-    text: str
-    head: list[int]
-    tail: list[int]
 
 
 @dataclass(frozen=True)
@@ -35,10 +27,6 @@ class Corpus:
     unlabeled: Split
     lost_test_facts: int  # gold facts of pairs that have no usable sentence
     known_test_facts: Array  # [_, 2] (test pair, relation) that any file labels as a fact
-
-    def test_sentence(self, index: int) -> Sentence:
-        spans = self.test.character_spans[index].tolist()
-        return Sentence(text=self.test.texts[index], head=spans[:2], tail=spans[2:])
 
     def test_pair_ids(self, pair: int) -> tuple[str, str]:
         head, tail = self.test.pairs[pair]

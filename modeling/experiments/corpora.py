@@ -5,7 +5,7 @@ from pathlib import Path
 
 from django.contrib.auth.models import User
 
-from modeling.corpus.importing import read_corpus
+from modeling.corpus.importing import ImportedCorpus, read_corpus
 from modeling.experiments import files, jobs
 from modeling.experiments.models import Corpus, Job
 from modeling.experiments.uploads import queue_uploads, uploaded_paths
@@ -31,14 +31,25 @@ def import_corpus(
 ) -> Corpus:
     """`paths` is keyed by the roles in `FILE_ROLES`. A failure leaves nothing behind."""
     Corpus.check_new_name(name)
-    stored, summary = read_corpus(**paths, na=na, on_progress=on_progress)
+    imported = read_corpus(**paths, na=na, on_progress=on_progress)
+    return store_corpus(name, imported, synthetic=synthetic, user_id=user_id, on_stored=on_stored)
+
+
+def store_corpus(
+    name: str,
+    imported: ImportedCorpus,
+    *,
+    synthetic: bool = False,
+    user_id: int | None = None,
+    on_stored: Callable[[Corpus], None] = lambda corpus: None,
+) -> Corpus:
     with files.new_folder("corpora") as folder:
-        stored.save(files.local_path(folder))
+        imported.corpus.save(files.local_path(folder))
         with Corpus.taking_name(name):
             corpus = Corpus.objects.create(
                 name=name,
                 folder=folder,
-                summary=summary,
+                summary=imported.summary,
                 synthetic=synthetic,
                 created_by_id=user_id,
             )

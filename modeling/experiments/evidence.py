@@ -15,7 +15,7 @@ def predictions_at(results: Results, start: int, stop: int) -> list[dict[str, An
         shown = list(dict.fromkeys([*selected, *bag]))[:MOST_SENTENCES_SHOWN]
         head, tail = results.corpus.test_pair_names(candidate.pair)
         sentences = [
-            (results.corpus.test_sentence(each), results.decision(each, candidate.relation).name)
+            (results.corpus.test.sentence(each), results.decision(each, candidate.relation).name)
             for each in shown
         ]
         rows.append(

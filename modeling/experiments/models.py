@@ -76,9 +76,11 @@ class Job(models.Model):
     class Kind(models.TextChoices):
         TRAIN = "train", "Training"
         IMPORT_CORPUS = "import_corpus", "Corpus import"
+        BUILD_CORPUS = "build_corpus", "Distant supervision"
         IMPORT_RUN = "import_run", "Import of predictions"
 
     class State(models.TextChoices):
+        DRAFT = "draft"  # Uploaded, and waiting to be confirmed.
         QUEUED = "queued"
         RUNNING = "running"
         DONE = "done"

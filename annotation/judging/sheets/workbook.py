@@ -7,7 +7,7 @@ from annotation.judging.models import Verdict
 from annotation.judging.models.items import DECISIVE
 from annotation.judging.sheets.contents import FACT_COLUMNS, QUESTION, Sheet
 from annotation.judging.wordings import claim_of, wording_of
-from modeling.corpus.store import Sentence
+from modeling.corpus.split import Sentence
 from modeling.workbooks import MAX_LINES_SHOWN, Column, Marked, wrapped_lines, write_workbook
 
 _SENTENCES_WIDTH = 80

@@ -9,7 +9,7 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from modeling.corpus.store import Sentence
+from modeling.corpus.split import Sentence
 from modeling.experiments.charts import Figure
 from modeling.numbers import fraction
 
