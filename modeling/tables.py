@@ -2,56 +2,87 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import TextIOWrapper
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, TextIO
 
-from modeling import worksheets
+from modeling.columns import Columns
 from modeling.errors import InputError, at_line
 from modeling.textfiles import printable, read_lines
+from modeling.worksheets import as_text, is_workbook, read_worksheets
 
 DELIMITERS = "\t,;|"
 MAX_LINES_ABOVE_HEADER = 50
 MAX_CELL_LENGTH = 50_000_000  # One cell of a judging sheet holds a whole bag.
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
 csv.field_size_limit(MAX_CELL_LENGTH)
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class NoTableError(InputError):
+    """The file has no header with the wanted columns."""
+
+
+class Row(NamedTuple):
     line: int
     cells: dict[str, str]
+    overflows: bool = False  # It has more cells than the header, so they may be shifted.
+
+
+_Rows = Iterator[tuple[int, Sequence[str]]]
 
 
 class _Header(NamedTuple):
     line: int
-    names: list[str]
+    cells: Sequence[str]
+    delimiter: str = ""
 
 
-_Rows = Iterator[tuple[int, Sequence[object]]]
+def read_table(
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    *,
+    aliases: Mapping[str, Sequence[str]] | None = None,
+    chosen: Mapping[str, str] | None = None,
+    lenient: bool = False,
+) -> Iterator[Row]:
+    """The named columns of each filled row. An absent optional column reads as blank.
+
+    `lenient` suits running text: a row that overflows is the caller's to skip, and a file with
+    tabs need not quote its cells.
+    """
+    columns = Columns(required, optional, aliases or {}, chosen or {})
+    if is_workbook(path):
+        header, rows = _worksheet_table(path, columns)
+    else:
+        header = _likely_header(path) if columns.numbered else _text_header(path, columns)
+        above = header.line - bool(columns.numbered)
+        plain = lenient and header.delimiter == "\t" and not _quotes_cells(path, above, header)
+        rows = _plain_rows(path, above) if plain else _quoted_rows(path, above, header.delimiter)
+    try:
+        places = columns.numbered or columns.places(header.cells)
+        if max(places.values()) >= len(header.cells):
+            raise ValueError(f"the table has only {len(header.cells)} columns.")
+    except ValueError as error:
+        raise InputError(at_line(path, header.line, str(error))) from error
+    return _named_rows(path, header, rows, columns, places, lenient)
 
 
-def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> Iterator[Row]:
-    """The named columns of each filled row. An absent optional column reads as blank."""
-    header, rows = (_worksheet_table if is_workbook(path) else _text_table)(path, required)
-    wanted = [*required, *optional]
-    for name in wanted:
-        if header.names.count(name) > 1:
-            raise InputError(at_line(path, header.line, f"two columns are named “{name}”."))
-    columns = {name: header.names.index(name) for name in wanted if name in header.names}
-    blank = dict.fromkeys(optional, "")
+def header_of(path: Path) -> list[str]:
+    """The first full row, whatever its columns are called."""
+    return [printable(cell) for cell in _likely_header(path).cells]
 
-    for line, cells in rows:
-        named = {name: _unguarded(printable(_text(cells[at]))) for name, at in columns.items()}
-        if all(_column_name(named[name]) == name for name in required):
-            continue  # The header again, where files were joined.
-        yield Row(line, blank | named)
+
+def unquoted(cell: str) -> str:
+    """A spreadsheet puts quotes around a cell that has commas or quotes in it."""
+    quoted = _QUOTED.fullmatch(cell) if cell.startswith('"') else None
+    return quoted[1].replace('""', '"') if quoted else cell
 
 
 def write_table(file: TextIO, rows: Iterable[Sequence[object]], delimiter: str = ",") -> None:
@@ -67,88 +98,128 @@ def write_delimited(file: BinaryIO, rows: Iterable[Sequence[object]], delimiter:
         text.detach()
 
 
-def first_bytes(path: Path) -> bytes:
-    """Empty for what cannot be read, so that the reader of text says why."""
-    with suppress(OSError):
-        if path.is_file():
-            with path.open("rb") as file:
-                return file.read(1024)
-    return b""
+def _named_rows(
+    path: Path,
+    header: _Header,
+    rows: _Rows,
+    columns: Columns,
+    places: Mapping[str, int],
+    lenient: bool,
+) -> Iterator[Row]:
+    width, blank = len(header.cells), dict.fromkeys(columns.optional, "")
+    titles = [(places[name], header.cells[places[name]].casefold()) for name in columns.required]
+    headed = not columns.numbered
+    for line, cells in rows:
+        if not any(cells):
+            continue
+        if (overflows := any(cells[width:])) and not lenient:
+            cause = (
+                f"more cells than the header has. Quote cells that contain {header.delimiter!r}."
+            )
+            raise InputError(at_line(path, line, cause))
+        if len(cells) < width:
+            cells = [*cells, *[""] * (width - len(cells))]
+        if headed and all(cells[place].casefold() == title for place, title in titles):
+            continue  # The header again, where files were joined.
+        named = {name: _unguarded(printable(cells[place])) for name, place in places.items()}
+        yield Row(line, blank | named, overflows)
 
 
-def is_workbook(path: Path) -> bool:
-    return first_bytes(path).startswith(worksheets.SIGNATURES)
-
-
-def _text_table(path: Path, required: Sequence[str]) -> tuple[_Header, _Rows]:
-    nearest = _Header(1, [])
+def _top_rows(path: Path) -> Iterator[_Header]:
+    """The first lines, each as every delimiter would divide it."""
     for number, line in enumerate(islice(read_lines(path), MAX_LINES_ABOVE_HEADER + 1), 1):
         for delimiter in DELIMITERS:
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-            nearest = _nearer(nearest, number, cells, required)
-            if not _missing(nearest, required):
-                return nearest, _filled_rows(path, nearest, delimiter)
-    raise _no_header(path, nearest, required)
+            yield _Header(number, [cell.strip() for cell in cells], delimiter)
 
 
-def _worksheet_table(path: Path, required: Sequence[str]) -> tuple[_Header, _Rows]:
-    tables, nearest = {}, _Header(1, [])
-    for title, worksheet in worksheets.read_worksheets(path):
-        rows = enumerate(worksheet, 1)
-        for number, cells in islice(rows, MAX_LINES_ABOVE_HEADER + 1):
-            nearest = _nearer(nearest, number, cells, required)
-            if not _missing(nearest, required):
-                tables[title], nearest = (nearest, rows), _Header(1, [])
-                break
+def _text_header(path: Path, columns: Columns) -> _Header:
+    seen = []
+    for header in _top_rows(path):
+        if not columns.missing(header.cells):
+            return header
+        seen.append(header)
+    raise _no_header(path, seen, columns)
+
+
+def _worksheet_table(path: Path, columns: Columns) -> tuple[_Header, _Rows]:
+    tables: dict[str, tuple[_Header, _Rows]] = {}
+    seen = []
+    for title, rows in _worksheets(path):
+        top = [_Header(*row) for row in islice(rows, MAX_LINES_ABOVE_HEADER + 1)]
+        seen += top
+        numbered = bool(columns.numbered)
+        headers = _full_rows(top) if numbered else [h for h in top if not columns.missing(h.cells)]
+        if headers:
+            below = (row[:2] for row in top[headers[0].line - numbered :])
+            tables[title] = headers[0], chain(below, rows)
     if not tables:
-        raise _no_header(path, nearest, required)
+        raise _no_header(path, seen, columns)
     if len(tables) > 1:  # They may be two people's, or two systems'.
         cause = f"the worksheets “{'”, “'.join(tables)}” each have such a table. Keep one."
         raise InputError(f"{path.name}: {cause}")
-    [(header, rows)] = tables.values()
-    return header, ((line, cells) for line, cells in rows if any(map(_text, cells)))
+    return tables.popitem()[1]
 
 
-def _nearer(best: _Header, line: int, cells: Sequence[object], required: Sequence[str]) -> _Header:
-    other = _Header(line, [_column_name(_text(cell)) for cell in cells])
-    return min(best, other, key=lambda header: len(_missing(header, required)))
+def _worksheets(path: Path) -> Iterator[tuple[str, _Rows]]:
+    for title, rows in read_worksheets(path):
+        yield title, enumerate(([as_text(cell).strip() for cell in row] for row in rows), 1)
 
 
-def _missing(header: _Header, required: Sequence[str]) -> list[str]:
-    return [name for name in required if name not in header.names]
+def _likely_header(path: Path) -> _Header:
+    if is_workbook(path):
+        tops = (islice(rows, MAX_LINES_ABOVE_HEADER + 1) for _, rows in _worksheets(path))
+        full = _full_rows([_Header(*row) for top in tops for row in top])
+    else:
+        full = _full_rows(list(_top_rows(path)))
+    if not full:
+        raise NoTableError(f"{path.name} is not a table.")
+    return full[0]
 
 
-def _no_header(path: Path, nearest: _Header, required: Sequence[str]) -> InputError:
-    missing = ", ".join(_missing(nearest, required))
-    cause = f"no column named {missing}. The header needs {', '.join(required)}."
-    return InputError(at_line(path, nearest.line, cause))
+def _full_rows(rows: Sequence[_Header]) -> list[_Header]:
+    """Those of the usual shape that are mostly filled, as a title is not."""
+    filled = [row for row in rows if sum(map(bool, row.cells)) > max(1, len(row.cells) / 2)]
+    shapes = Counter((row.delimiter, len(row.cells)) for row in filled)
+    usual = max(shapes, key=shapes.__getitem__, default=None)
+    return [row for row in filled if (row.delimiter, len(row.cells)) == usual]
 
 
-def _filled_rows(path: Path, header: _Header, delimiter: str) -> _Rows:
-    lines = islice(read_lines(path, MAX_CELL_LENGTH), header.line, None)
+def _no_header(path: Path, seen: Sequence[_Header], columns: Columns) -> NoTableError:
+    rows = [*_full_rows(seen), *seen, _Header(1, [])]
+    nearest = min(rows, key=lambda row: len(columns.missing(row.cells)))
+    missing, needed = (", ".join(columns.missing(cells)) for cells in (nearest.cells, []))
+    cause = f"no column named {missing}. The header needs {needed}."
+    return NoTableError(at_line(path, nearest.line, cause))
+
+
+def _quoted_rows(path: Path, above: int, delimiter: str) -> _Rows:
+    lines = islice(read_lines(path, MAX_CELL_LENGTH), above, None)
     # Strict, or a quote that is never closed would swallow the rest of the file.
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    line, width = header.line + 1, len(header.names)
+    line = above + 1
     try:
         for row in reader:
-            cells = [cell.strip() for cell in row]
-            if any(cells[width:]):
-                cause = f"more cells than the header has. Quote cells that contain {delimiter!r}."
-                raise InputError(at_line(path, line, cause))
-            if any(cells):
-                yield line, cells + [""] * (width - len(cells))
-            line = header.line + reader.line_num + 1
+            yield line, [cell.strip() for cell in row]
+            line = above + reader.line_num + 1
     except csv.Error as error:
         cause = f"this row's quotes do not pair up, or a cell is too long ({error})."
         raise InputError(at_line(path, line, cause)) from error
 
 
-def _text(cell: object) -> str:
-    return cell.strip() if isinstance(cell, str) else worksheets.as_text(cell)
+def _plain_rows(path: Path, above: int) -> _Rows:
+    for number, line in islice(enumerate(read_lines(path), 1), above, None):
+        yield number, [unquoted(cell.strip()) for cell in line.split("\t")]
 
 
-def _column_name(cell: str) -> str:
-    return re.sub(r"[\s-]+", "_", cell.strip().casefold())
+def _quotes_cells(path: Path, above: int, header: _Header) -> bool:
+    """False if its quotes are the text's own: they do not pair up, or they swallow whole rows."""
+    tabs = len(header.cells) - 1
+    try:
+        rows = _quoted_rows(path, above, "\t")
+        return all("".join(cells).count("\t") < tabs for _, cells in rows)
+    except InputError:
+        return False
 
 
 def _guarded(cell: object) -> object:

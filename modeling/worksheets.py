@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
@@ -14,12 +15,24 @@ from python_calamine import (
 )
 
 from modeling.errors import InputError
+from modeling.unpacking import ZIP
 
 MAX_UNPACKED_BYTES = 500 * 10**6
 
-_ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-SIGNATURES = (_ZIP, _COMPOUND_FILE)
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_MANIFESTS = {"[Content_Types].xml", "META-INF/manifest.xml"}
 _BROKEN = (BadZipFile, CalamineError, EOFError, OSError, RuntimeError, ValueError, zlib.error)
+
+
+def is_workbook(path: Path) -> bool:
+    """False for what cannot be read, so that the reader of text says why."""
+    with suppress(*_BROKEN):
+        if path.is_file():
+            with path.open("rb") as file:
+                if file.peek().startswith(ZIP):
+                    return not _MANIFESTS.isdisjoint(ZipFile(file).namelist())
+                return file.peek().startswith(_COMPOUND_FILE)
+    return False
 
 
 def read_worksheets(path: Path) -> Iterator[tuple[str, Iterator[Sequence[object]]]]:

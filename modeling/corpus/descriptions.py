@@ -6,8 +6,9 @@ from pathlib import Path
 
 from modeling.corpus.mentions import names, spelling
 from modeling.errors import InputError, at_line
-from modeling.tables import is_workbook, read_table
+from modeling.tables import read_table
 from modeling.textfiles import filled_lines, json_object
+from modeling.worksheets import is_workbook
 
 _KEYS = ("id", "entity", "name")
 

@@ -121,9 +121,9 @@ def test_a_broken_or_huge_workbook_is_refused(saved, monkeypatch):
     with zipfile.ZipFile(other, "w") as archive:
         archive.writestr("letter.txt", "No workbook.")
     for content, message in [
-        (whole[: len(whole) // 2], "cannot be read as a workbook"),
+        (whole[: len(whole) // 2], "is damaged or cut short"),
         (whole[:100] + bytes(50) + whole[150:], "cannot be read as a workbook"),
-        (other.getvalue(), "cannot be read as a workbook"),
+        (other.getvalue(), "no column named id"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "old .xls file, or has a password"),
     ]:
         path.write_bytes(content)

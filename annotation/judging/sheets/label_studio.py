@@ -13,8 +13,8 @@ from annotation.judging.sheets.contents import QUESTION, Sheet
 from annotation.judging.templatetags.judging import claim, definition
 from modeling.errors import InputError, at_line
 from modeling.experiments.templatetags.display import highlighted
-from modeling.tables import first_bytes
-from modeling.textfiles import printable
+from modeling.textfiles import check_text, open_text, opening, printable
+from modeling.worksheets import is_workbook
 
 # Its CSV and JSON-MIN exports have one record for each annotation, with these names.
 COLUMNS = ("annotator", "annotation_id", "updated_at", "lead_time")
@@ -24,7 +24,7 @@ _KEYS_READ = {
     *("id", "data", "annotations", "was_cancelled", "skipped", "completed_by", "email"),
     *("note", "result", "from_name", "value", "choices", "text"),
 }
-_JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*[]{]|\{\s*")')
+_JSON = re.compile(r'\[\s*[]{]|\{\s*"')
 
 
 def labelling_config(guideline: Guideline) -> str:
@@ -54,7 +54,7 @@ def write_tasks(file: BinaryIO, sheet: Sheet) -> None:
 
 
 def is_json(path: Path) -> bool:
-    return bool(_JSON.match(first_bytes(path)))
+    return not is_workbook(path) and bool(_JSON.match(opening(path)))
 
 
 def read_export(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
@@ -76,13 +76,16 @@ def _load(path: Path) -> Any:
     def without_bulk(found: dict[str, Any]) -> dict[str, Any]:
         return {key: value for key, value in found.items() if key in _KEYS_READ}
 
+    with open_text(path) as file:
+        text = file.read()
+    check_text(path, 1, text)
     try:
-        return json.loads(path.read_text("utf-8-sig"), object_hook=without_bulk)
+        return json.loads(text, object_hook=without_bulk)
     except json.JSONDecodeError as error:
         cause = f"the JSON is broken or cut short ({error.msg}). Export it again."
         raise InputError(at_line(path, error.lineno, cause)) from error
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path.name} is not JSON in UTF-8, as Label Studio writes it.") from error
+        raise InputError(f"{path.name} is not JSON as Label Studio writes it.") from error
 
 
 def _records(task: dict[str, Any]) -> Iterator[dict[str, Any]]:

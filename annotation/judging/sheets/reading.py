@@ -14,6 +14,8 @@ from annotation.judging.sheets import label_studio
 from modeling.errors import InputError, at_line, refuse_any
 from modeling.numbers import parse_serial_number
 from modeling.tables import read_table
+from modeling.unpacking import unpacks_beyond
+from modeling.worksheets import is_workbook
 
 MAX_SHEET_BYTES = 500 * 10**6
 
@@ -39,7 +41,7 @@ def read_verdict(cell: str) -> Verdict:
 
 def read_sheet(path: Path, *, from_user: str = "", simulated: bool = False) -> list[Submission]:
     """One for each item that has a verdict. Their token stands for the file's content."""
-    if path.is_file() and path.stat().st_size > MAX_SHEET_BYTES:
+    if not is_workbook(path) and unpacks_beyond(path, MAX_SHEET_BYTES):
         raise InputError(f"{path.name} is larger than {MAX_SHEET_BYTES // 10**6} MB. Split it.")
     filled = list(_filled_records(path))
     used = {name for _, cells in filled for name, cell in cells.items() if cell}
