@@ -41,6 +41,12 @@ def sentences_of(corpus):
     return [corpus.test.sentence(index) for index in range(corpus.test.sentence_count)]
 
 
+def statements_of(corpus):
+    """The test split's text, head, tail and label, for each label of each sentence."""
+    labelled = ((corpus.test.sentence(s), corpus.relations[r]) for s, r in corpus.test.labels)
+    return sorted((each["text"], *mentions_of(each), label) for each, label in labelled)
+
+
 def mentions_of(sentence):
     return tuple(sentence["text"][slice(*sentence[role])] for role in ("head", "tail"))
 

@@ -17,7 +17,9 @@ class Wording(TypedDict):
 
 def wording_of(guideline: Guideline, relation: str) -> Wording:
     name = SLOTS.sub(r"\1", in_words(relation))
-    plain = Wording(claim=f"{{head}} has the relation “{name}” to {{tail}}.", definition="")
+    first, second = ("tail", "head") if name.endswith("(e2,e1)") else ("head", "tail")
+    name = name.removesuffix("(e2,e1)").removesuffix("(e1,e2)")  # SemEval's direction.
+    plain = Wording(claim=f"{{{first}}} has the relation “{name}” to {{{second}}}.", definition="")
     wording: Wording = guideline.wordings.get(relation, plain)
     return wording
 

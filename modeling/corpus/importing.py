@@ -1,28 +1,33 @@
 """From users' files to a corpus."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from modeling.arrays import Strings
 from modeling.corpus.descriptions import read_descriptions
+from modeling.corpus.label_maps import read_label_map
 from modeling.corpus.labels import find_na_labels, order_relations
 from modeling.corpus.packing import Packer, number_words_by_count
+from modeling.corpus.progress import OnProgress, Progress
 from modeling.corpus.rows import Inventory, Pair, Rows
+from modeling.corpus.skipped import SkippedRow
 from modeling.corpus.split import NA
-from modeling.corpus.store import Corpus
-from modeling.corpus.summary import summarise
+from modeling.corpus.store import SPLITS, Corpus
+from modeling.corpus.summary import summarise, summarise_vectors
+from modeling.corpus.word_vectors import read_word_vectors, vector_size
 from modeling.errors import InputError
+from modeling.unpacking import watching_reads
 
 MAX_RELATIONS = 1_000  # Each relation is queried against all, so the cost is their square.
 _PRECEDENCE = ("test", "dev", "train", "unlabeled")  # A pair stays in the first that has it.
-
-OnProgress = Callable[[str, float], None]  # The stage, and the share of all work that is done.
 
 
 class ImportedCorpus(NamedTuple):
     corpus: Corpus
     summary: dict[str, Any]
+    skipped: Sequence[SkippedRow] = ()
 
 
 def read_corpus(
@@ -32,24 +37,40 @@ def read_corpus(
     dev: Path | None = None,
     unlabeled: Path | None = None,
     descriptions: Path | None = None,
+    labels: Path | None = None,
+    vectors: Path | None = None,
     na: str | None = None,
     columns: Mapping[str, str] | None = None,
     on_progress: OnProgress = lambda stage, fraction: None,
 ) -> ImportedCorpus:
+    """`labels` is a label map. `columns` names the columns of tables: `{"text": "Sentence"}`."""
     paths = {"test": test, "dev": dev, "train": train, "unlabeled": unlabeled}
     given = {name: path for name, path in paths.items() if path}
-    inventory = Inventory()
+    if vectors:
+        vector_size(vectors)  # A wrong file is refused before the long part.
+    progress = Progress([*given.values(), *filter(None, [vectors])], on_progress)
+    inventory = Inventory(read_label_map(labels) if labels else None)
     rows = {name: Rows(inventory, labelled=name != "unlabeled") for name in given}
-    for done, (name, path) in enumerate(given.items()):
-        on_progress(f"Reading {path.name}", done / (len(given) + 1))
-        rows[name].read(path, columns)
+    for name, path in given.items():
+        rows[name].read(path, columns, on_share=progress.start(path))
 
-    on_progress("Building bags", len(given) / (len(given) + 1))
+    progress.announce("Building bags")
     described = read_descriptions(descriptions, inventory.names) if descriptions else {}
     imported = assemble(rows, na=na, descriptions=described)
     if train and not imported.corpus.train.pair_count:
         raise InputError(f"Every pair in {train.name} is also a test or development pair.")
+    if vectors:
+        with watching_reads(progress.start(vectors)):
+            return with_word_vectors(imported, vectors)
     return imported
+
+
+def with_word_vectors(imported: ImportedCorpus, path: Path) -> ImportedCorpus:
+    vectors = read_word_vectors(path, imported.corpus.words)
+    return imported._replace(
+        corpus=replace(imported.corpus, word_vectors=vectors),
+        summary=imported.summary | {"word_vectors": summarise_vectors(imported.corpus, vectors)},
+    )
 
 
 def assemble(
@@ -82,7 +103,8 @@ def assemble(
         | dict.fromkeys(na_labels, NA),
     )
     words, word_counts, splits = number_words_by_count(
-        list(inventory.words), {name: packer.pack(rows[name], pairs[name]) for name in rows}
+        list(inventory.tokenizer.words),
+        {name: packer.pack(rows[name], pairs[name]) for name in rows},
     )
     gold = sum(
         len(its) for label, its in rows["test"].pairs_by_label.items() if label not in na_labels
@@ -96,9 +118,11 @@ def assemble(
         word_counts=word_counts,
         lost_test_facts=gold - len(splits["test"].facts),
         known_test_facts=packer.facts(rows.values(), pairs["test"]),
+        word_vectors=None,
         **splits,
     )
-    return ImportedCorpus(corpus, summarise(corpus, rows, pairs, na_labels))
+    skipped = [row for name in SPLITS for row in rows[name].skipped]
+    return ImportedCorpus(corpus, summarise(corpus, rows, pairs, na_labels, skipped), skipped)
 
 
 def _pairs_without_overlap(rows: dict[str, Rows]) -> dict[str, list[Pair]]:

@@ -6,11 +6,12 @@ from enum import Enum
 from itertools import islice, product
 from typing import NamedTuple
 
+from modeling.corpus.name_parts import longest_parts
 from modeling.corpus.records import Entity, Record, Span, UnusableRowError
 from modeling.corpus.tokens import UNSPACED
 
 _MOST_CANDIDATES = 20
-_WORD_CHARACTER = re.compile(rf"[^\W_{UNSPACED}]")
+_WITHIN_WORD = re.compile(rf"[^\W_{UNSPACED}]{{2}}")
 
 
 class Found(Enum):
@@ -23,6 +24,7 @@ class Found(Enum):
     BY_NAME = "by name"
     NEAREST = "by name, taking the nearest two of several mentions"
     INSIDE_WORD = "by name, inside a longer word"
+    SHORTENED = "by a part of the name"
 
 
 class Mentions(NamedTuple):
@@ -32,11 +34,15 @@ class Mentions(NamedTuple):
 
 
 def locate(record: Record) -> Mentions:
-    text, head, tail, _ = record
+    text, head, tail, _, shortened = record
     if head.span and tail.span:
         mentions = _at_offsets(text, head, tail, head.span, tail.span)
     else:
-        mentions = _by_name(text, head.name, tail.name)
+        mentions = (
+            _named_once(text, head.name, tail.name)
+            or (shortened and _by_shortened_name(text, head.name, tail.name))
+            or _by_name(text, head, tail)
+        )
     if mentions.head == mentions.tail:
         raise UnusableRowError("head and tail are the same mention")
     return mentions
@@ -50,6 +56,11 @@ def names(text: str, name: str) -> bool:
 def spelling(name: str) -> str:
     """What stays of a name however it is typed: in any case, with spaces or underscores."""
     return " ".join(name.casefold().replace("_", " ").split())
+
+
+def gap(first: Span, second: Span) -> int:
+    """The characters between two mentions. Negative if they overlap."""
+    return max(first[0], second[0]) - min(first[1], second[1])
 
 
 def _at_offsets(text: str, head: Entity, tail: Entity, at_head: Span, at_tail: Span) -> Mentions:
@@ -76,20 +87,44 @@ def spells(text: str, span: Span, name: str) -> bool:
     )
 
 
-def _by_name(text: str, head: str, tail: str) -> Mentions:
+def _named_once(text: str, head: str, tail: str) -> Mentions | None:
+    """The usual case, in which there is nothing to choose."""
+    folded, spans = _folded(text), []
+    for name in _folded(head), _folded(tail):
+        start = folded.find(name)
+        if start < 0 or start != folded.rfind(name) or not name.strip():
+            return None
+        spans.append((start, start + len(name)))
+    if any(_splits_word(text, at) for at in spans[0] + spans[1]):
+        return None
+    return Mentions(spans[0], spans[1], Found.BY_NAME)
+
+
+def _by_shortened_name(text: str, head: str, tail: str) -> Mentions | None:
+    """None where both names stand in full, or where one is absent even in part."""
+    heads, tails = (list(islice(_substrings(text, n), _MOST_CANDIDATES)) for n in (head, tail))
+    if heads and tails:
+        return None
+    heads = heads or longest_parts(text, head, tail)[:_MOST_CANDIDATES]
+    tails = tails or longest_parts(text, tail, head)[:_MOST_CANDIDATES]
+    apart = [spans for spans in product(heads, tails) if gap(*spans) >= 0]
+    return Mentions(*min(apart, key=lambda spans: gap(*spans)), Found.SHORTENED) if apart else None
+
+
+def _by_name(text: str, head: Entity, tail: Entity) -> Mentions:
     """Two separate mentions, as exact and as close together as the text allows."""
     heads: dict[Span, int] = {}
     tails: dict[Span, int] = {}
 
     def cost(spans: tuple[Span, Span]) -> tuple[bool, bool, int, int]:
-        at_head, at_tail = spans
-        gap = max(at_head[0], at_tail[0]) - min(at_head[1], at_tail[1])
-        return at_head == at_tail, gap < 0, heads[at_head] + tails[at_tail], gap
+        (at_head, at_tail), between = spans, gap(*spans)
+        return at_head == at_tail, between < 0, heads[at_head] + tails[at_tail], between
 
     best = None
     for looseness, search in enumerate(_SEARCHES):
-        for candidates, name in (heads, head), (tails, tail):
-            for span in islice(search(text, name), _MOST_CANDIDATES):
+        for candidates, entity in (heads, head), (tails, tail):
+            given = [entity.span] if entity.span and spells(text, entity.span, entity.name) else []
+            for span in given or islice(search(text, entity.name), _MOST_CANDIDATES):
                 candidates.setdefault(span, looseness)
         best = min(product(heads, tails), key=cost, default=None)
         if best and not cost(best)[1]:
@@ -117,10 +152,12 @@ def _substrings(text: str, name: str) -> Iterator[Span]:
 
 
 def _whole_words(text: str, name: str) -> Iterator[Span]:
-    def splits_word(at: int) -> bool:
-        return at > 0 and all(_WORD_CHARACTER.match(text, side) for side in (at - 1, at))
+    spans = _substrings(text, name)
+    return (span for span in spans if not any(_splits_word(text, at) for at in span))
 
-    return (span for span in _substrings(text, name) if not any(map(splits_word, span)))
+
+def _splits_word(text: str, at: int) -> bool:
+    return at > 0 and _WITHIN_WORD.match(text, at - 1) is not None
 
 
 def _folded(text: str) -> str:

@@ -1,6 +1,7 @@
 """What a reader makes of one row of a corpus file."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 Span = tuple[int, int]  # Characters: the start, and one past the end.
 
@@ -17,7 +18,29 @@ class Record(NamedTuple):
     head: Entity
     tail: Entity
     labels: tuple[str, ...]
+    shortened_names: bool = False  # The text may have only a part of a name.
 
 
 class UnusableRowError(Exception):
     """The row says nothing that can be read. The message is the reason, without row details."""
+
+
+class Unusable(NamedTuple):
+    """One part of a row that has several, such as one fact of a document."""
+
+    reason: str
+    content: str
+
+
+class SourceRow(NamedTuple):
+    line: int
+    content: str  # As its owner would recognise it.
+    data: Any
+
+
+class Reader(NamedTuple):
+    """A file whose format is known. `parse` takes a row's data, and may raise UnusableRowError."""
+
+    format: str
+    rows: Iterable[SourceRow]
+    parse: Callable[[Any], Iterable[Record | Unusable]]

@@ -2,18 +2,19 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from itertools import count
+from collections.abc import Callable, Iterable, Mapping
+from itertools import count, islice
 from pathlib import Path
-from typing import NamedTuple
 
 from modeling.arrays import text_hash
-from modeling.corpus.formats import detect_format
+from modeling.corpus.formats import open_reader
+from modeling.corpus.label_maps import LabelMap
 from modeling.corpus.mentions import Found, locate
-from modeling.corpus.records import Record, UnusableRowError
-from modeling.corpus.tokens import tokenize
-from modeling.errors import InputError, at_line
-from modeling.textfiles import filled_lines
+from modeling.corpus.records import Reader, Record, SourceRow, Unusable, UnusableRowError
+from modeling.corpus.skipped import SkippedRow, describe, mostly_unusable, skipped_row
+from modeling.corpus.tokens import Tokenizer
+from modeling.errors import InputError
+from modeling.unpacking import watching_reads
 
 MAX_SENTENCE_LENGTH = 20_000
 _ROWS_TO_JUDGE_A_FILE = 10_000
@@ -21,17 +22,12 @@ _ROWS_TO_JUDGE_A_FILE = 10_000
 Pair = tuple[str, str]
 
 
-class SkippedRow(NamedTuple):
-    file: str
-    line: int
-    reason: str
-
-
 class Inventory:
-    """The words and entity names of all of a corpus's files."""
+    """The words, entity names and labels of all of a corpus's files."""
 
-    def __init__(self) -> None:
-        self.words: dict[str, int] = defaultdict(count().__next__)
+    def __init__(self, label_map: LabelMap | None = None) -> None:
+        self.tokenizer = Tokenizer()
+        self.label_map = label_map
         self.names: dict[str, str] = {}
 
     def add_name(self, entity_id: str, name: str) -> None:
@@ -65,19 +61,24 @@ class Rows:
     def __len__(self) -> int:
         return len(self.pair)
 
-    def read(self, path: Path, columns: Mapping[str, str] | None = None) -> None:
-        file_format = detect_format(path)
-        self.format = file_format.title
-        for number, line in filled_lines(path):
-            try:
-                if record := file_format.parse(line):
-                    self.add(record)
-            except UnusableRowError as error:
-                self.skipped.append(SkippedRow(path.name, number, str(error)))
-                if len(self.skipped) > _ROWS_TO_JUDGE_A_FILE + len(self):
+    def read(
+        self,
+        path: Path,
+        columns: Mapping[str, str] | None = None,
+        *,
+        limit: int | None = None,
+        on_share: Callable[[float], None] = lambda share: None,
+    ) -> None:
+        """The whole file, or its first `limit` rows."""
+        reader = open_reader(path, columns or {})
+        self.format = reader.format
+        with watching_reads(on_share):
+            for row in islice(reader.rows, limit):
+                self._read_row(path, reader, row)
+                if len(self.skipped) > _ROWS_TO_JUDGE_A_FILE + len(self.pair):
                     break
         if len(self.skipped) > len(self):
-            raise self._mostly_unusable(path)
+            raise mostly_unusable(path, self.format, self.skipped, len(self))
         if not len(self):
             raise InputError(f"{path.name} has no rows of data.")
         if 2 * self.found[Found.BESIDE_NAME] > len(self):
@@ -85,6 +86,8 @@ class Rows:
                 f"{path.name}: in most rows the offsets miss the entities' names. They must count "
                 "characters of “text”, or tokens of “token”, from 0."
             )
+        if self.inventory.label_map:
+            self.inventory.label_map.refuse_unknown(path)
 
     def add(self, record: Record) -> None:
         """Raises UnusableRowError. The record's strings must be `printable`."""
@@ -97,7 +100,6 @@ class Rows:
         if len(record.text) > MAX_SENTENCE_LENGTH:
             raise UnusableRowError(f"a sentence of over {MAX_SENTENCE_LENGTH:,} characters")
         head, tail, found = locate(record)
-        tokens, token_spans = tokenize(record.text, head, tail)
 
         self.found[found] += 1
         for entity in record.head, record.tail:
@@ -109,13 +111,21 @@ class Rows:
         self.text += record.text.encode()
         self.text_offsets.append(len(self.text))
         self.character_spans.extend(head + tail)
-        self.tokens.extend(map(self.inventory.words.__getitem__, tokens))
+        self.token_spans.extend(self.inventory.tokenizer.add(self.tokens, record.text, head, tail))
         self.token_offsets.append(len(self.tokens))
-        self.token_spans.extend(token_spans)
 
-    def _mostly_unusable(self, path: Path) -> InputError:
-        [(reason, _)] = Counter(row.reason for row in self.skipped).most_common(1)
-        line = next(row.line for row in self.skipped if row.reason == reason)
-        share = f"{len(self.skipped):,} of {len(self.skipped) + len(self):,} rows"
-        cause = f"{reason}. {share} are unusable as {self.format}, so the file is refused."
-        return InputError(at_line(path, line, cause))
+    def _read_row(self, path: Path, reader: Reader, row: SourceRow) -> None:
+        try:
+            records = list(reader.parse(row.data))
+        except UnusableRowError as error:
+            records = [Unusable(str(error), row.content)]
+        for record in records:
+            if isinstance(record, Unusable):
+                self.skipped.append(skipped_row(path, row.line, *record))
+                continue
+            if self.labelled and (label_map := self.inventory.label_map):
+                record = record._replace(labels=label_map.translate(record.labels, row.line))
+            try:
+                self.add(record)
+            except UnusableRowError as error:
+                self.skipped.append(skipped_row(path, row.line, str(error), describe(record)))

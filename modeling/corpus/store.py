@@ -6,9 +6,11 @@ from typing import Self
 
 from modeling.arrays import Array, ArrayFolder, Strings
 from modeling.corpus.split import Split
+from modeling.corpus.word_vectors import WordVectors
 
 FORMAT_VERSION = 1
 SPLITS = ("train", "dev", "test", "unlabeled")
+_VECTORS = "word_vectors"
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Corpus:
     unlabeled: Split
     lost_test_facts: int  # gold facts of pairs that have no usable sentence
     known_test_facts: Array  # [_, 2] (test pair, relation) that any file labels as a fact
+    word_vectors: WordVectors | None = None  # Pretrained ones, if the user gave any.
 
     def test_pair_ids(self, pair: int) -> tuple[str, str]:
         head, tail = self.test.pairs[pair]
@@ -40,6 +43,8 @@ class Corpus:
         folder = ArrayFolder(path)
         columns = ("entity_ids", "entity_names", "words", "word_counts", "known_test_facts")
         folder.write({name: getattr(self, name) for name in columns})
+        if self.word_vectors:
+            ArrayFolder(path / _VECTORS).write(self.word_vectors._asdict())
         for name in SPLITS:
             getattr(self, name).save(path / name)
         folder.write_header(
@@ -54,6 +59,10 @@ class Corpus:
     def open(cls, path: Path) -> Self:
         folder = ArrayFolder(path)
         header = folder.header("corpus", FORMAT_VERSION)
+        given = ArrayFolder(path / _VECTORS)
+        vectors = (
+            WordVectors(*map(given.array, WordVectors._fields)) if given.path.exists() else None
+        )
         return cls(
             relations=header["relations"],
             trained_relations=header["trained_relations"],
@@ -63,5 +72,6 @@ class Corpus:
             word_counts=folder.array("word_counts"),
             lost_test_facts=header["lost_test_facts"],
             known_test_facts=folder.array("known_test_facts"),
+            word_vectors=vectors,
             **{name: Split.open(path / name) for name in SPLITS},
         )

@@ -1,22 +1,28 @@
 """What an import found, as JSON for the corpus page and the command line."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from modeling.corpus.mentions import Found
 from modeling.corpus.rows import Pair, Rows
+from modeling.corpus.skipped import SkippedRow
 from modeling.corpus.split import Split
 from modeling.corpus.store import SPLITS, Corpus
+from modeling.corpus.word_vectors import WordVectors
 
 MOST_SKIPPED_ROWS_LISTED = 200
 BAG_SIZE_BANDS = {"1": 1, "2": 2, "3–5": 3, "6–10": 6, "11–100": 11, "over 100": 101}
 
 
 def summarise(
-    corpus: Corpus, rows: Mapping[str, Rows], pairs: Mapping[str, list[Pair]], na_labels: list[str]
+    corpus: Corpus,
+    rows: Mapping[str, Rows],
+    pairs: Mapping[str, list[Pair]],
+    na_labels: list[str],
+    skipped: Sequence[SkippedRow],
 ) -> dict[str, Any]:
     splits: dict[str, Split] = {name: getattr(corpus, name) for name in SPLITS}
     counts = {name: _counts(split, rows[name], pairs[name]) for name, split in splits.items()}
@@ -25,7 +31,6 @@ def summarise(
         name: np.bincount(splits[name].facts[:, 1], minlength=len(corpus.relations)).tolist()
         for name in ("train", "dev", "test")
     }
-    skipped = [row for name in SPLITS for row in rows[name].skipped]
     found = sum((split.found for split in rows.values()), Counter[Found]())
     return {
         **counts,
@@ -38,6 +43,18 @@ def summarise(
         "skipped": len(skipped),
         "skipped_reasons": dict(Counter(row.reason for row in skipped).most_common()),
         "skipped_rows": [row._asdict() for row in skipped[:MOST_SKIPPED_ROWS_LISTED]],
+    }
+
+
+def summarise_vectors(corpus: Corpus, vectors: WordVectors) -> dict[str, Any]:
+    covered = np.zeros(len(corpus.words), dtype=bool)
+    covered[vectors.words] = True
+    tokens = [covered[getattr(corpus, name).tokens] for name in SPLITS]
+    return {
+        "size": vectors.values.shape[1],
+        "words": len(vectors.words),
+        "of_words": len(corpus.words),
+        "share_of_tokens": float(np.concatenate(tokens).mean()),
     }
 
 

@@ -1,7 +1,9 @@
 """Splitting a sentence into the words that the CNN encoders see."""
 
 import re
-from itertools import pairwise
+from array import array
+from collections import defaultdict
+from itertools import count, pairwise
 
 from modeling.corpus.records import Span
 
@@ -15,13 +17,25 @@ _LETTERS = rf"[^\W_{UNSPACED}]+"
 # An underscore joins the words of a name, and each of them says something of the entity's type.
 # It is a token only where it stands first, so that no mention is left without one.
 _TOKEN = re.compile(rf"{_LETTERS}(?:[-'’.]{_LETTERS})*|[^\s_]|(?<!\S)_")
+_MOST_REMEMBERED = 500_000
 
 
-def tokenize(text: str, head: Span, tail: Span) -> tuple[list[str], tuple[int, int, int, int]]:
-    """Lower-cased tokens, and the token spans of head and tail: start, end, start, end."""
-    tokens: list[str] = []
-    token_at = {0: 0}
-    for start, end in pairwise(sorted({0, *head, *tail, len(text)})):
-        tokens += _TOKEN.findall(text[start:end].lower())
-        token_at[end] = len(tokens)
-    return tokens, (token_at[head[0]], token_at[head[1]], token_at[tail[0]], token_at[tail[1]])
+class Tokenizer(dict[str, bytes]):
+    """Numbers lower-cased tokens as they come. It remembers what stands between two spaces."""
+
+    def __init__(self) -> None:
+        self.words: dict[str, int] = defaultdict(count().__next__)
+
+    def __missing__(self, chunk: str) -> bytes:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        numbers = array("i", map(self.words.__getitem__, _TOKEN.findall(chunk.lower())))
+        return self.setdefault(chunk, numbers.tobytes())
+
+    def add(self, tokens: "array[int]", text: str, head: Span, tail: Span) -> tuple[int, ...]:
+        """Appends the text's tokens. Returns the token spans: head's start and end, then tail's."""
+        first, token_at = len(tokens), {0: 0}
+        for start, end in pairwise(sorted({0, *head, *tail, len(text)})):
+            tokens.frombytes(b"".join(map(self.__getitem__, text[start:end].split())))
+            token_at[end] = len(tokens) - first
+        return token_at[head[0]], token_at[head[1]], token_at[tail[0]], token_at[tail[1]]

@@ -1,4 +1,3 @@
-import json
 import os
 
 import pytest
@@ -152,11 +151,10 @@ def test_a_malformed_row_is_read_or_skipped(tmp_path, changes):
     ("content", "message"),
     [
         (b"", "is empty"),
-        (b"\n\nname,age\n", "line 3: this is neither"),
-        (json.dumps([row("A", "B")]).encode(), "line 1: this is neither"),
-        (json.dumps([row("A", "B")], indent=2).encode(), "line 1: this is neither"),
+        (b"\n\nname,age\n", "line 3: no column named text, head, tail"),
+        (b"\nAda lives in Leeds, as she has for years.\n", "line 2: .* no known corpus format"),
         (f"{LIN}\n{LIN}é".encode("latin-1"), "line 2: this is not UTF-8"),
-        (LIN.encode("utf-16"), "line 1: this is not UTF-8"),
+        (LIN.encode("utf-16")[:-1], "not UTF-8"),
         (b'{"a":' * 100_000, "line 1: not a complete JSON object"),
         (b"x" * (MAX_LINE_LENGTH + 1), "line 1: a line may have at most"),
         (f"{LIN}\na\nb\n".encode(), "line 2: fewer than six.*2 of 3 rows"),

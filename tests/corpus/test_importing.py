@@ -31,7 +31,7 @@ def test_counts(tmp_path):
 
 def test_test_pairs_are_removed_from_every_other_split(tmp_path):
     leak = row("A", "B", "leaked", "A secretly met B")
-    corpus, summary = read_rows(
+    corpus, summary, _ = read_rows(
         tmp_path,
         test=[row("A", "B")],
         train=[leak, row("B", "A", "r"), row("E", "F", "r")],
@@ -48,10 +48,15 @@ def test_test_pairs_are_removed_from_every_other_split(tmp_path):
 
 def test_a_skipped_row_still_counts_as_gold(tmp_path):
     lost = row("C", "D", "r", "nobody is named here")
-    corpus, summary = read_rows(tmp_path, test=[row("A", "B", "r"), lost, row("E", "F")])
+    corpus, summary, _ = read_rows(tmp_path, test=[row("A", "B", "r"), lost, row("E", "F")])
     assert (summary["test"]["facts"], corpus.lost_test_facts, corpus.test.pair_count) == (2, 1, 2)
     assert summary["skipped_rows"] == [
-        {"file": "test.txt", "line": 2, "reason": "the sentence does not name the head"}
+        {
+            "file": "test.txt",
+            "line": 2,
+            "reason": "the sentence does not name the head",
+            "content": "C | r | D | nobody is named here",
+        }
     ]
 
 

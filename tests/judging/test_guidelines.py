@@ -19,6 +19,8 @@ def test_a_claim_is_a_sentence_and_names_stay_text(corpus):
     assert claim_of(guideline, item) == "{tail} %s was born in Oslo."
     item.relation = "/made/up_{head}"
     assert claim_of(guideline, item) == "{tail} %s has the relation “up head” to Oslo."
+    item.relation = "Cause-Effect(e2,e1)"
+    assert claim_of(guideline, item) == "Oslo has the relation “Cause-Effect” to {tail} %s."
 
 
 def test_only_a_change_makes_a_version(corpus, researcher):

@@ -1,41 +1,31 @@
-"""The corpus file formats. A new one is a module here and an entry in `FORMATS`."""
+"""The corpus file formats. A new one is a module here, and an entry in `FORMATS` or `LAYOUTS`."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Mapping
 from pathlib import Path
 
-from modeling.corpus.formats import lin, opennre
-from modeling.corpus.records import Record
+from modeling.corpus.formats import json_layouts, lin, semeval, table
+from modeling.corpus.records import Reader
 from modeling.errors import InputError, at_line
 from modeling.textfiles import filled_lines
+from modeling.worksheets import is_workbook
 
-_LINES_TO_SAMPLE = 50
-
-
-@dataclass(frozen=True)
-class Format:
-    title: str
-    recognises: Callable[[str], bool]
-    parse: Callable[[str], Record | None]  # None for a line that is not data, such as a header.
+# Each gives a reader or None. The surer signs come first: any six columns could be Lin's.
+FORMATS = (json_layouts.reader, lin.marked_reader, table.reader, semeval.reader, lin.reader)
 
 
-FORMATS = (
-    Format("OpenNRE JSON lines", opennre.recognises, opennre.parse),
-    Format("Lin's tab format", lin.recognises, lin.parse),
-)
-
-
-def detect_format(path: Path) -> Format:
-    sample = list(islice(filled_lines(path), _LINES_TO_SAMPLE))
-    if not sample:
+def open_reader(path: Path, columns: Mapping[str, str]) -> Reader:
+    """`columns` matter only for a table, or for JSON that is like one."""
+    if is_workbook(path):
+        return table.required_reader(path, columns)
+    for try_format in FORMATS:
+        if reader := try_format(path, columns):
+            return reader
+    if not (first := next(filled_lines(path), None)):
         raise InputError(f"{path.name} is empty.")
-    for _, line in sample:
-        for candidate in FORMATS:
-            if candidate.recognises(line):
-                return candidate
+    if table.looks_like_one(path):
+        return table.required_reader(path, columns)
     cause = (
-        "this is neither OpenNRE JSON lines (one JSON object on each line) nor Lin's format "
-        "(head id, tail id, head, tail, relation and sentence, separated by tabs)."
+        "this is in no known corpus format. Each sentence needs its two entities. "
+        "For plain text and a table of facts, build a corpus instead (build_corpus)."
     )
-    raise InputError(at_line(path, sample[0][0], cause))
+    raise InputError(at_line(path, first[0], cause))

@@ -1,0 +1,49 @@
+"""SemEval-2010 and KBP37: a numbered, marked sentence, and its label on the next line.
+
+The head is always `e1`, and the direction stays in the label. Turning pairs round instead would
+give the answer away, since only a pair with a relation is ever turned.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from modeling.corpus.formats.fields import labels
+from modeling.corpus.formats.markup import is_marked, marked
+from modeling.corpus.records import Reader, Record, SourceRow
+from modeling.textfiles import filled_lines, first_lines
+
+_NUMBERED = re.compile(r'\s*\d+(\t|[\s,;]+(?="))')
+
+
+def reader(path: Path, columns: Mapping[str, str]) -> Reader | None:
+    if any(map(is_marked, first_lines(path))):
+        return Reader("SemEval markup", _rows(path), _parse)
+    return None
+
+
+def _rows(path: Path) -> Iterator[SourceRow]:
+    row = None
+    for number, line in filled_lines(path):
+        if is_marked(line) or _NUMBERED.match(line):
+            if row:
+                yield row
+            row = SourceRow(number, line, [line])
+        elif row and len(row.data) == 1:
+            row.data.append(line)
+    if row:
+        yield row
+
+
+def _parse(lines: list[str]) -> Iterator[Record]:
+    first, *below = lines
+    numbered = _NUMBERED.match(first)
+    # The label may also stand beside the sentence, before or after it.
+    cells = first[numbered.end() if numbered else 0 :].strip().split("\t")
+    places = [place for place, cell in enumerate(cells) if is_marked(cell)] or [0]
+    sentence = " ".join(cells[places[0] : places[-1] + 1]).strip()
+    if numbered and sentence.startswith('"') and sentence.endswith('"'):
+        sentence = sentence[1:-1]
+    others = (each.strip() for each in (*cells[places[-1] + 1 :], *cells[: places[0]], *below))
+    label = next((each for each in others if not each.casefold().startswith("comment:")), "")
+    yield marked(sentence)._replace(labels=labels(label))
