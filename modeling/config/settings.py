@@ -8,7 +8,7 @@ from modeling.config.declaration import setting
 @dataclass(frozen=True)
 class EncoderSettings:
     max_tokens: int = setting(120, "Longer sentences are cut down around the entities.", 8, 2000)
-    word_size: int = setting(50, "Length of a word vector.", 1, 1000)
+    word_size: int = setting(50, "Length of a word vector, unless it is pretrained.", 1, 1000)
     min_word_count: int = setting(3, "Rarer words share one vector.", 1, 10_000)
     word_dropout: float = setting(0.2, "Share of words hidden in training.", 0, 0.9)
 

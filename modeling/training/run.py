@@ -19,6 +19,7 @@ from modeling.training.events import Event, Report, Reporter
 from modeling.training.loop import Trainer
 from modeling.training.model import Model
 from modeling.training.prediction import predict
+from modeling.training.pretrained import Pretrained
 from modeling.training.sentences import cut_lengths
 from modeling.training.vectors import SkipGram
 
@@ -47,15 +48,19 @@ def train(
     reporter = Reporter(report)
     chosen_device = choose_device(device)
     reporter.log(f"Training {config.method} with {config.encoder} on {chosen_device}.")
+    source: SkipGram | Pretrained = SkipGram(corpus, config.encoder_settings, cache)
+    if corpus.word_vectors:
+        source = Pretrained(corpus, corpus.word_vectors, config.encoder_settings)
+        corpus = source.corpus
+        reporter.note(source.description)
     data = divide(corpus, config, reporter)
 
-    skip_gram = SkipGram(corpus, config.encoder_settings, cache)
     reporter.expect(
-        skip_gram.tokens_to_train * _WORK_PER_SKIP_GRAM_TOKEN
+        source.tokens_to_train * _WORK_PER_SKIP_GRAM_TOKEN
         + sum(_work_of_epochs(data, config))
         + len(corpus.test.tokens) * _WORK_PER_PREDICTED_TOKEN
     )
-    vectors = skip_gram.vectors(
+    vectors = source.vectors(
         lambda tokens: reporter.advance("Word vectors", tokens * _WORK_PER_SKIP_GRAM_TOKEN)
     )
     relations = corpus.relations[: corpus.trained_relations]

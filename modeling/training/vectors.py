@@ -43,7 +43,7 @@ class SkipGram:
             return np.asarray(np.load(self.path))
         vectors = np.zeros((len(self.counts) + 1, self.size), dtype=np.float32)
         if len(self.counts) > 1:
-            vectors[:-1] = _standardised(self._train(on_tokens))
+            vectors[:-1] = standardised(self._train(on_tokens))
         if self.path:
             content = io.BytesIO()
             np.save(content, vectors)
@@ -80,7 +80,7 @@ def _chunks(splits: Iterable[Split]) -> Iterator[list[list[int]]]:
             yield [tokens[start:end].tolist() for start, end in pairwise(offsets)]
 
 
-def _standardised(vectors: Array) -> Array:
+def standardised(vectors: Array) -> Array:
     """Centred and of one length: raw vectors share a direction and grow with the corpus."""
     centred = vectors - vectors.mean(axis=0)
     scaled: Array = centred / np.linalg.norm(centred, axis=1, keepdims=True).clip(min=1e-9)
