@@ -26,6 +26,7 @@ class Outcome(NamedTuple):
 
 class WorkbenchCommand(BaseCommand):
     requires_system_checks = []
+    _stage = ""
 
     def arguments(self, parser: ArgumentParser) -> None:
         raise NotImplementedError
@@ -54,6 +55,12 @@ class WorkbenchCommand(BaseCommand):
 
     def progress(self, message: str) -> None:
         self.stderr.write(message, style_func=str)
+
+    def stage(self, name: str, fraction: float) -> None:
+        """Prints each stage once."""
+        if name != self._stage:
+            self._stage = name
+            self.progress(name)
 
 
 def set_up_project() -> None:

@@ -27,6 +27,7 @@ TASK_NAME = "dsre.run_job"
 HEARTBEAT_SECONDS = 2
 STALE_AFTER = timedelta(seconds=30)
 RESEND_AFTER = timedelta(seconds=10)
+KEEP_DRAFTS = timedelta(days=1)
 MAX_CRASHES = 5
 
 logger = logging.getLogger(__name__)
@@ -72,6 +73,15 @@ def send(job: Job) -> None:
     transaction.on_commit(publish, robust=True)
 
 
+def confirm(draft: Job, **arguments: object) -> None:
+    """Queues a draft, once however often it is asked."""
+    if Job.objects.filter(pk=draft.pk, state=Job.State.DRAFT).update(
+        state=Job.State.QUEUED, arguments=draft.arguments | arguments, seen_at=timezone.now()
+    ):
+        send(draft)
+    draft.refresh_from_db()
+
+
 def claim(job_id: int) -> Attempt | None:
     now = timezone.now()
     with transaction.atomic():
@@ -88,7 +98,8 @@ def claim(job_id: int) -> Attempt | None:
 
 
 def cancel(job_id: int) -> None:
-    end(Job.objects.filter(pk=job_id, state__in=Job.ACTIVE), Job.State.CANCELLED)
+    open_states = Job.State.DRAFT, *Job.ACTIVE
+    end(Job.objects.filter(pk=job_id, state__in=open_states), Job.State.CANCELLED)
 
 
 def end(jobs: QuerySet[Job], state: Job.State, **fields: Any) -> bool:
@@ -124,6 +135,9 @@ def sweep(queues: Collection[str]) -> None:
         unique_fields=["name", "queue"],
         update_fields=["seen_at"],
     )
+    abandoned = Job.objects.filter(state=Job.State.DRAFT, seen_at__lt=now - KEEP_DRAFTS)
+    if abandoned.exists():
+        end(abandoned, Job.State.CANCELLED)
     running = Job.objects.filter(state=Job.State.RUNNING)
     requeue(running.filter(seen_at__lt=now - STALE_AFTER))
     if running.filter(worker=name).exists():

@@ -7,13 +7,22 @@ from modeling.experiments import files, jobs
 from modeling.experiments.models import Job, Queue
 
 
-def queue_uploads(kind: Job.Kind, uploads: Mapping[str, files.Upload], **arguments: object) -> Job:
+def store_uploads(kind: Job.Kind, uploads: Mapping[str, files.Upload], **arguments: object) -> Job:
+    """A draft, which no worker takes until it is confirmed."""
     with files.new_folder("uploads") as folder:
         keys = {role: files.save_upload(f"{folder}/{role}", file) for role, file in uploads.items()}
-        job = Job.objects.create(
-            kind=kind, queue=Queue.DEFAULT, scratch=folder, arguments={"files": keys, **arguments}
+        return Job.objects.create(
+            kind=kind,
+            queue=Queue.DEFAULT,
+            state=Job.State.DRAFT,
+            scratch=folder,
+            arguments={"files": keys, **arguments},
         )
-    jobs.send(job)
+
+
+def queue_uploads(kind: Job.Kind, uploads: Mapping[str, files.Upload], **arguments: object) -> Job:
+    job = store_uploads(kind, uploads, **arguments)
+    jobs.confirm(job)
     return job
 
 

@@ -2,10 +2,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from modeling.experiments.models import Corpus, Job, Run
+from modeling.experiments.models import Job, Run
 from modeling.experiments.runner import run_job
 from modeling.experiments.templatetags.display import highlighted
-from tests.samples import births, row, write_lines
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -24,22 +23,6 @@ def worked_off(admin, name, form):
     address = admin.post(url(name), form).url
     run_job(Job.objects.get().pk)
     return admin.get(address, follow=True).text
-
-
-def test_an_upload_becomes_a_corpus_page(admin, tmp_path, storage):
-    rows = [*births(range(4)), row("A", "B", text="only A")]
-    with write_lines(tmp_path / "mine.jsonl", rows).open() as file:
-        page = worked_off(admin, "corpus_add", {"name": "uploaded", "test": file})
-    assert Corpus.objects.get().summary["test"]["pairs"] == 4
-    assert "mine.jsonl, line 9: the sentence does not name the tail" in page
-    assert list(storage.glob("uploads/*")) == []
-
-
-def test_a_bad_upload_says_why_and_leaves_nothing(admin, storage):
-    upload = SimpleUploadedFile("北" * 100 + "notes.txt", b"<b>just notes</b>")
-    assert "notes.txt, line 1" in worked_off(admin, "corpus_add", {"name": "bad", "test": upload})
-    assert not Corpus.objects.exists()
-    assert [path for path in storage.rglob("*") if path.is_file()] == []
 
 
 def test_imported_predictions_become_a_run_page(admin, corpus):

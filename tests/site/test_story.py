@@ -17,6 +17,8 @@ def import_corpus(admin, paths):
     admin.get_by_label("Name").fill("births")
     for role, path in paths.items():
         admin.locator(f"#id_{role}").set_input_files(path)
+    admin.get_by_role("button", name="Preview").click()
+    expect(admin.locator("#preview mark.head").first).to_contain_text("Person")
     admin.get_by_role("button", name="Import").click()
 
 

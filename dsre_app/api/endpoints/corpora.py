@@ -14,7 +14,8 @@ from annotation.judging.wordings import Wording
 from dsre_app.api.base import Endpoints, NameQuery
 from dsre_app.api.endpoints.jobs import JobDetail, accepted
 from dsre_app.api.inputs import Input, by_id
-from modeling.experiments.corpora import FILE_ROLES, queue_corpus_import
+from modeling.columns import parse_choice
+from modeling.experiments.corpora import FILE_ROLES, confirm_corpus_import, draft_corpus_import
 from modeling.experiments.models import Corpus
 
 
@@ -32,6 +33,9 @@ class CorpusDetail(CorpusRow):
 class CorpusUpload(Input):
     name = serializers.CharField()
     na = serializers.CharField(required=False, help_text="The label that means no relation.")
+    columns = serializers.CharField(
+        required=False, help_text="For tables: text=A,head=B,tail=C,relation=D."
+    )
 
     def get_fields(self) -> dict[str, Any]:
         return super().get_fields() | {
@@ -85,11 +89,14 @@ class Corpora(Endpoints):
     def upload(self, request: Request) -> Response:
         """Import a corpus, in a job
 
-        Sentence files are OpenNRE JSON lines or Lin's tab format, in UTF-8.
+        The format of each file is detected from its content.
         """
         files = CorpusUpload.read(request.data)
         name, na = files.pop("name"), files.pop("na", None)
-        return accepted(request, queue_corpus_import(name, files, na=na, user=self.user))
+        columns = parse_choice(files.pop("columns", ""))
+        job = draft_corpus_import(name, files, self.user)
+        confirm_corpus_import(job, name, na, columns)
+        return accepted(request, job)
 
     @extend_schema(responses=NewestGuideline)
     @action(["get"], detail=True)

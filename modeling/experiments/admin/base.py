@@ -22,6 +22,7 @@ class ActionForm(forms.Form):
 
     title: str
     submit_label: str
+    template = "admin/action_form.html"
     introduction = ""
     receipt = ""  # Shown on the next page. `save` may set it.
     preview = ""  # The name of an address that is sent the form as it changes.
@@ -113,7 +114,7 @@ class WorkbenchAdmin(admin.ModelAdmin[Model]):
             "form": form,
             "adminform": fieldsets,
         }
-        return self.page(request, "admin/action_form.html", context)
+        return self.page(request, form.template, context)
 
     def page(self, request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
         request.current_app = self.admin_site.name

@@ -1,12 +1,19 @@
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.contrib import admin
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 
 from modeling.corpus.store import SPLITS
 from modeling.corpus.summary import BAG_SIZE_BANDS
 from modeling.experiments.admin.base import WorkbenchAdmin
-from modeling.experiments.admin.importing import ImportCorpusForm
+from modeling.experiments.admin.importing import (
+    ImportCorpusForm,
+    confirm_import,
+    download_skipped_rows,
+)
+from modeling.experiments.corpora import skipped_rows_file
 from modeling.experiments.models import Corpus
 
 _SIZES = {
@@ -42,6 +49,12 @@ class CorpusAdmin(WorkbenchAdmin[Corpus]):
     def test_facts(self, corpus: Corpus) -> str:
         return f"{corpus.summary['test']['facts']:,}"
 
+    def extra_views(self) -> dict[str, tuple[str, Callable[..., HttpResponse]]]:
+        return {
+            "confirm": ("confirm/<int:job_id>/", partial(confirm_import, self)),
+            "skipped": ("<int:corpus_id>/skipped/", download_skipped_rows),
+        }
+
     def page_context(self, request: HttpRequest, shown: Corpus) -> dict[str, Any]:
         splits = {name: shown.summary[name] for name in SPLITS if shown.summary[name]["format"]}
         tables = {
@@ -55,7 +68,13 @@ class CorpusAdmin(WorkbenchAdmin[Corpus]):
         if any(split["described_pairs"] for split in splits.values()):
             tables["Description filter"] = _count_rows(splits, _FILTER)
         runs = shown.runs.order_by("-pk").only("name", "corpus")
-        return {"summary": shown.summary, "splits": splits, "tables": tables, "runs": runs}
+        return {
+            "summary": shown.summary,
+            "splits": splits,
+            "tables": tables,
+            "runs": runs,
+            "has_skipped_file": bool(skipped_rows_file(shown)),
+        }
 
 
 def _count_rows(splits: dict[str, Any], labels: dict[str, str]) -> dict[str, list[int]]:

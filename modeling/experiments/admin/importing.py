@@ -1,26 +1,49 @@
+"""Importing a corpus in two steps: upload, then check the preview and confirm."""
+
+from functools import cached_property, partial
 from typing import Any
 
 from django import forms
 from django.contrib.auth.models import User
-from django.urls import reverse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django_htmx.http import HttpResponseClientRedirect
 
-from modeling.experiments.admin.base import ActionForm
-from modeling.experiments.corpora import FILE_ROLES, queue_corpus_import
+from modeling.corpus.formats import table
+from modeling.corpus.preview import ROWS_READ, Preview, choosable_columns, preview
+from modeling.errors import refuse_any
+from modeling.experiments.admin.base import ActionForm, WorkbenchAdmin
+from modeling.experiments.admin.jobs import page_of
+from modeling.experiments.corpora import (
+    FILE_ROLES,
+    confirm_corpus_import,
+    draft_corpus_import,
+    skipped_rows_file,
+)
+from modeling.experiments.models import Corpus, Job
 from modeling.experiments.naming import MAX_NAME_LENGTH
+from modeling.experiments.uploads import uploaded_paths
+
+_COLUMNS = {
+    "text": "Sentence",
+    "head": "Head",
+    "tail": "Tail",
+    "relation": "Relation",
+    "head_id": "Head id",
+    "tail_id": "Tail id",
+}
 
 
 class ImportCorpusForm(ActionForm):
     title = "Import a corpus"
-    submit_label = "Import"
-    introduction = "Sentence files are OpenNRE JSON lines or Lin's tab format, in UTF-8."
-    field_order = ["name", "train", "test", "dev", "unlabeled", "descriptions", "na"]
+    submit_label = "Preview"
+    introduction = (
+        "Sentence files may be in the format of OpenNRE, Lin, TACRED, FewRel, SemEval, KBP37, "
+        "CasRel or DocRED, or any CSV, TSV or XLSX table. They may be compressed."
+    )
+    field_order = ["name", "train", "test"]
 
     name = forms.CharField(max_length=MAX_NAME_LENGTH)
-    na = forms.CharField(
-        label="NA label",
-        required=False,
-        help_text="The label for “no relation”, if it is not NA, no_relation, Other or None.",
-    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -31,5 +54,70 @@ class ImportCorpusForm(ActionForm):
     def save(self, user: User) -> str:
         given = self.cleaned_data
         uploads = {role: given[role] for role in FILE_ROLES if given[role]}
-        job = queue_corpus_import(given["name"], uploads, na=given["na"] or None, user=user)
-        return reverse("admin:experiments_job_change", args=[job.pk])
+        draft = draft_corpus_import(given["name"], uploads, user)
+        return page_of(draft)
+
+
+class ConfirmImportForm(ActionForm):
+    title = "Check the import"
+    submit_label = "Import"
+    template = "admin/experiments/corpus/confirm.html"
+    rows_read = ROWS_READ
+
+    name = forms.CharField(max_length=MAX_NAME_LENGTH)
+    na = forms.CharField(
+        label="NA label", required=False, help_text="If the preview shows the wrong one, or none."
+    )
+
+    def __init__(self, draft: Job, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.draft, self.paths = draft, uploaded_paths(draft)
+        self.fields["name"].initial = draft.arguments["name"]
+        if header := choosable_columns(self.paths):
+            found = table.wanted({}).candidates(header)
+            titles = [(title, title[:60]) for title in header if title]
+            numbers = [(str(number), f"Column {number}") for number in range(1, len(header) + 1)]
+            for role, label in _COLUMNS.items():
+                usual = ", ".join(header[place] for place in found.get(role, ()))
+                automatic = "", f"{usual} (detected)" if usual else "None"
+                choices: Any = [automatic, ("By title", titles), ("Without a header", numbers)]
+                self.fields[role] = forms.ChoiceField(label=label, required=False, choices=choices)
+
+    def fieldsets(self) -> list[tuple[str | None, dict[str, Any]]]:
+        columns = [role for role in _COLUMNS if role in self.fields]
+        table_part = [("Columns", {"fields": columns})] if columns else []
+        return [(None, {"fields": ["name", "na"]}), *table_part]
+
+    @cached_property
+    def seen(self) -> Preview:
+        return preview(self.paths, *self._choices())
+
+    def save(self, user: User) -> str:
+        refuse_any(self.seen.problems)
+        confirm_corpus_import(self.draft, self.cleaned_data["name"], *self._choices())
+        return page_of(self.draft)
+
+    def _choices(self) -> tuple[str | None, dict[str, str]]:
+        given = getattr(self, "cleaned_data", {})
+        return given.get("na") or None, {role: given[role] for role in _COLUMNS if given.get(role)}
+
+
+def confirm_import(
+    admin: WorkbenchAdmin[Corpus], request: HttpRequest, job_id: int
+) -> HttpResponse:
+    draft = get_object_or_404(Job, pk=job_id, kind=Job.Kind.IMPORT_CORPUS)
+    from_htmx = "HX-Request" in request.headers
+    if draft.state != Job.State.DRAFT:
+        return (HttpResponseClientRedirect if from_htmx else redirect)(page_of(draft))
+    if not from_htmx:
+        return admin.form_view(request, partial(ConfirmImportForm, draft))
+    form = ConfirmImportForm(draft, request.POST)
+    form.full_clean()
+    return render(request, "admin/experiments/corpus/preview.html", {"form": form})
+
+
+def download_skipped_rows(request: HttpRequest, corpus_id: int) -> Any:
+    corpus = get_object_or_404(Corpus, pk=corpus_id)
+    if not (path := skipped_rows_file(corpus)):
+        raise Http404
+    return FileResponse(path.open("rb"), as_attachment=True, filename="skipped-rows.csv")

@@ -21,6 +21,8 @@ def job_context(job: Job) -> dict[str, Any]:
 
 def page_of(job: Job) -> str:
     """The page of what the job makes, or its own while there is nothing else."""
+    if job.state == Job.State.DRAFT and job.kind == Job.Kind.IMPORT_CORPUS:
+        return reverse("admin:experiments_corpus_confirm", args=[job.pk])
     if job.run_id:
         return reverse("admin:experiments_run_change", args=[job.run_id])
     if job.corpus_id:
