@@ -3,15 +3,17 @@
 import re
 from collections.abc import Callable, Iterator
 from enum import Enum
-from itertools import islice, product
+from itertools import chain, islice, product
 from typing import NamedTuple
+from unicodedata import normalize
 
 from modeling.corpus.name_parts import longest_parts
 from modeling.corpus.records import Entity, Record, Span, UnusableRowError
 from modeling.corpus.tokens import UNSPACED
 
 _MOST_CANDIDATES = 20
-_WITHIN_WORD = re.compile(rf"[^\W_{UNSPACED}]{{2}}")
+_WITHIN_WORD = re.compile(rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f]){{2}}")
+_SPACES = re.compile(r"[^\S ]")
 
 
 class Found(Enum):
@@ -21,6 +23,7 @@ class Found(Enum):
     INCLUSIVE = "at the given offsets, read with inclusive ends"
     UNLIKE_NAME = "at the given offsets, where the text differs from the name"
     BESIDE_NAME = "at the given offsets, though the names stand elsewhere in the sentence"
+    MOVED = "by name, near given offsets that were off"
     BY_NAME = "by name"
     NEAREST = "by name, taking the nearest two of several mentions"
     INSIDE_WORD = "by name, inside a longer word"
@@ -55,7 +58,7 @@ def names(text: str, name: str) -> bool:
 
 def spelling(name: str) -> str:
     """What stays of a name however it is typed: in any case, with spaces or underscores."""
-    return " ".join(name.casefold().replace("_", " ").split())
+    return " ".join(normalize("NFC", name).replace("İ", "i").casefold().replace("_", " ").split())
 
 
 def gap(first: Span, second: Span) -> int:
@@ -71,8 +74,21 @@ def _at_offsets(text: str, head: Entity, tail: Entity, at_head: Span, at_tail: S
             return Mentions(spans[0], spans[1], found)
     if not (_covers_text(text, at_head) and _covers_text(text, at_tail)):
         raise UnusableRowError("an entity's offsets are empty or lie outside the sentence")
+    moved = _moved(text, at_head, head_name), _moved(text, at_tail, tail_name)
+    if moved != (at_head, at_tail):
+        return Mentions(*moved, Found.MOVED)
     named = names(text, head_name) and names(text, tail_name)
     return Mentions(at_head, at_tail, Found.BESIDE_NAME if named else Found.UNLIKE_NAME)
+
+
+def _moved(text: str, span: Span, name: str) -> Span:
+    """Offsets that count bytes or UTF-16 units drift. Those of an alias or a pronoun stay."""
+    start, end = span
+    mention = text[start:end]
+    ragged = mention != mention.strip() or _splits_word(text, start) or _splits_word(text, end)
+    if spells(text, span, name) or not (ragged or len(mention) == len(name)):
+        return span
+    return min(_whole_words(text, name), key=lambda other: abs(other[0] - start), default=span)
 
 
 def _covers_text(text: str, span: Span) -> bool:
@@ -82,9 +98,11 @@ def _covers_text(text: str, span: Span) -> bool:
 
 def spells(text: str, span: Span, name: str) -> bool:
     mention = text[span[0] : span[1]]
-    return _covers_text(text, span) and (
-        mention == name or "".join(_folded(mention).split()) == "".join(_folded(name).split())
-    )
+    return _covers_text(text, span) and (mention == name or _letters(mention) == _letters(name))
+
+
+def _letters(name: str) -> str:
+    return "".join(spelling(name).split())
 
 
 def _named_once(text: str, head: str, tail: str) -> Mentions | None:
@@ -148,7 +166,8 @@ def _whole_tokens(text: str, name: str) -> Iterator[Span]:
 
 
 def _substrings(text: str, name: str) -> Iterator[Span]:
-    return _occurrences(_folded(text), _folded(name))
+    forms = dict.fromkeys([name, normalize("NFC", name), normalize("NFD", name)])
+    return chain.from_iterable(_occurrences(_folded(text), _folded(form)) for form in forms)
 
 
 def _whole_words(text: str, name: str) -> Iterator[Span]:
@@ -161,8 +180,10 @@ def _splits_word(text: str, at: int) -> bool:
 
 
 def _folded(text: str) -> str:
-    """Lower case, with spaces for underscores, and of the same length."""
-    return text.replace("İ", "i").lower().replace("_", " ")
+    """Lower case, with plain spaces for underscores and other spaces, and of the same length."""
+    if not text.isascii():
+        text = _SPACES.sub(" ", text.replace("İ", "i"))
+    return text.lower().replace("_", " ")
 
 
 _SEARCHES: tuple[Callable[[str, str], Iterator[Span]], ...] = (

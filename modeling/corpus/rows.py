@@ -81,7 +81,7 @@ class Rows:
             raise mostly_unusable(path, self.format, self.skipped, len(self))
         if not len(self):
             raise InputError(f"{path.name} has no rows of data.")
-        if 2 * self.found[Found.BESIDE_NAME] > len(self):
+        if 2 * (self.found[Found.BESIDE_NAME] + self.found[Found.MOVED]) > len(self):
             raise InputError(
                 f"{path.name}: in most rows the offsets miss the entities' names. They must count "
                 "characters of “text”, or tokens of “token”, from 0."

@@ -33,6 +33,8 @@ def with_offsets(body, head, tail):
         f"{LIN}\t###END###\tchecked",
         f"{LIN} ###END###".replace(" born ", "\tborn "),
         f"{LIN} ###END###".replace("\t", " "),
+        f"{LIN} ###END###".replace("\t", ";"),
+        LIN.replace("\t", ","),
         "\t".join(f'"{field}"' for field in f"{LIN} ###END###".split("\t")),
     ],
 )
@@ -85,6 +87,8 @@ def test_chinese_tokens_are_joined_without_spaces(tmp_path):
         ("big_sky resort near BIG SKY", "big_sky_resort", "big_sky", ([0, 14], [20, 27])),
         ("Andrew_of_Perugia preached", "Andrew_of_Perugia", "Perugia", ([0, 17], [10, 17])),
         ("İstanbul’da Ada", "Ada", "istanbul", ([12, 15], [0, 8])),
+        ("Zoe\u0308 saw Zoe in New\u00a0York", "Zoë", "New York", ([0, 4], [16, 24])),
+        ("Zoe saw Zoe\u0308 in York", "Zoe", "York", ([0, 3], [16, 20])),
         ("李明住在北京", "李明", "北京", ([0, 2], [4, 6])),
     ],
 )
@@ -180,6 +184,15 @@ def test_offsets_in_the_wrong_unit_are_refused_and_aliases_are_not(tmp_path):
         only_sentence(tmp_path, with_offsets(body, ("Ada", [0, 1]), ("Leeds", [2, 3])))
     alias = only_sentence(tmp_path, with_offsets(body, ("Ada Lane", [0, 3]), ("Leeds", [9, 14])))
     assert mentions_of(alias) == ("Ada", "Leeds")
+
+
+def test_offsets_that_drifted_past_an_emoji_are_moved_and_counted(tmp_path):
+    drifted = with_offsets(
+        {"text": "Ada 😀 Ada left Leeds ."}, ("Ada", [7, 10]), ("Leeds", [16, 21])
+    )
+    corpus, summary, _ = read_rows(tmp_path, test=[drifted, row("X", "Y")])
+    assert (corpus.test.sentence(0)["head"], corpus.test.sentence(0)["tail"]) == ([6, 9], [15, 20])
+    assert summary["mentions"]["by name, near given offsets that were off"] == 1
 
 
 def test_joined_windows_files_read_like_a_clean_one(tmp_path):

@@ -32,6 +32,7 @@ RECORDS = {
 }
 CONTAINERS = {
     "lines": lambda rows: "\n".join(map(json.dumps, rows)),
+    "lines with commas": lambda rows: ",\n".join(map(json.dumps, rows)),
     "array": json.dumps,
     "indented array": lambda rows: json.dumps(rows, indent=2),
     "a record a line": lambda rows: "[\n" + ",\n".join(map(json.dumps, rows)) + "\n]",
@@ -147,6 +148,7 @@ GOOD = json.dumps(row("A", "B"))
     ("content", "message"),
     [
         ("[]", "has no rows"),
+        (f"My data\n[{GOOD}]", "has text above its JSON"),
         (f"[\n{GOOD},\n{GOOD}", "line 3: the JSON is broken or cut short"),
         (f'[\n{GOOD},\n{{"text": oops}}]', "line 3: the JSON is broken.*oops"),
         (f"[\n{GOOD},\n{'[' * 100_000}", "line 3: .*Nested too deeply"),

@@ -16,6 +16,7 @@ from modeling.textfiles import filled_lines, first_lines, json_object, opening, 
 
 _RECORDS_TO_SAMPLE = 50
 _ARRAY_OR_INDENTED = re.compile(r"\[\s*[]{]|\{[ \t]*\n")
+_ARRAY_AFTER_TEXT = re.compile(r'\A[^{]*\n(\[\s*\{\s*"\w*)')
 _GROUPED = re.compile(r'\{\s*"[^"]*"\s*:\s*\[\s*[]{]')
 
 
@@ -42,6 +43,9 @@ def reader(path: Path, columns: Mapping[str, str]) -> Reader | None:
             return _reader(path, columns, lambda: _of_records(grouped_json_records(path)))
     if _ARRAY_OR_INDENTED.match(start):
         return _reader(path, columns, lambda: _of_records(json_records(path)))
+    if late := _ARRAY_AFTER_TEXT.search(start):
+        cause = f"has text above its JSON, which begins “{late[1]}”. Remove that text."
+        raise InputError(f"{path.name} {printable(cause)}")
     if any(line.lstrip().startswith('{"') or json_object(line) for line in first_lines(path)):
         return _reader(path, columns, lambda: _of_lines(path))
     return None
@@ -74,7 +78,10 @@ def _parse(layout: Layout, data: Any) -> Iterable[Record | Unusable]:
 
 
 def _of_lines(path: Path) -> Iterator[SourceRow]:
-    return (SourceRow(number, line, json_object(line)) for number, line in filled_lines(path))
+    return (
+        SourceRow(number, line, json_object(line.rstrip(", ")))
+        for number, line in filled_lines(path)
+    )
 
 
 def _of_records(records: Iterator[JsonRecord]) -> Iterator[SourceRow]:

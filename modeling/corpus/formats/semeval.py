@@ -13,6 +13,7 @@ from modeling.corpus.formats.markup import is_marked, marked
 from modeling.corpus.records import Reader, Record, SourceRow
 from modeling.textfiles import filled_lines, first_lines
 
+_MOST_LABEL_WORDS = 4
 _NUMBERED = re.compile(r'\s*\d+(\t|[\s,;]+(?="))')
 
 
@@ -25,14 +26,22 @@ def reader(path: Path, columns: Mapping[str, str]) -> Reader | None:
 def _rows(path: Path) -> Iterator[SourceRow]:
     row = None
     for number, line in filled_lines(path):
-        if is_marked(line) or _NUMBERED.match(line):
-            if row:
-                yield row
-            row = SourceRow(number, line, [line])
-        elif row and len(row.data) == 1:
+        if line.lstrip().casefold().startswith("comment:"):
+            continue
+        if row and len(row.data) == 1 and _is_label(line):
             row.data.append(line)
+            continue
+        if row:
+            yield row
+        row = SourceRow(number, line, [line])
     if row:
         yield row
+
+
+def _is_label(line: str) -> bool:
+    return (
+        len(line.split()) <= _MOST_LABEL_WORDS and "\t" not in line.strip() and not is_marked(line)
+    )
 
 
 def _parse(lines: list[str]) -> Iterator[Record]:
@@ -44,6 +53,5 @@ def _parse(lines: list[str]) -> Iterator[Record]:
     sentence = " ".join(cells[places[0] : places[-1] + 1]).strip()
     if numbered and sentence.startswith('"') and sentence.endswith('"'):
         sentence = sentence[1:-1]
-    others = (each.strip() for each in (*cells[places[-1] + 1 :], *cells[: places[0]], *below))
-    label = next((each for each in others if not each.casefold().startswith("comment:")), "")
+    label = next(filter(str.strip, [*cells[places[-1] + 1 :], *below, *cells[: places[0]]]), "")
     yield marked(sentence)._replace(labels=labels(label))

@@ -3,16 +3,19 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
+from statistics import median
 
 from modeling.columns import Columns
+from modeling.corpus.formats import lin
 from modeling.corpus.formats.fields import entity
 from modeling.corpus.formats.lin import END_MARK
 from modeling.corpus.formats.markup import is_marked, marked
-from modeling.corpus.mentions import spells
+from modeling.corpus.mentions import names, spells
 from modeling.corpus.records import Entity, Reader, Record, SourceRow, UnusableRowError
 from modeling.errors import InputError
 from modeling.numbers import parse_whole_number
 from modeling.tables import NoTableError, Row, header_of, read_table
+from modeling.worksheets import is_workbook
 
 TITLE = "a table"
 _HEADS = "head subject subj entity1 entity_1 e1 h head_entity".split()
@@ -27,7 +30,8 @@ ALIASES = {
     "head_start": [f"{name}_start" for name in _HEADS],
     "tail_start": [f"{name}_start" for name in _TAILS],
 }
-_HINT = "Say which column is which, as in --columns text=A,head=B,tail=C,relation=D."
+_LINS_COLUMNS = dict(zip("head_id tail_id head tail relation text".split(), "123456", strict=True))
+_HINT = "Choose the columns by title or number: --columns text=A,head=B,tail=C,relation=D."
 
 
 def wanted(chosen: Mapping[str, str], *required: str) -> Columns:
@@ -44,9 +48,14 @@ def required_reader(path: Path, columns: Mapping[str, str]) -> Reader:
     try:
         rows = _read(path, wanted(columns, "text", "head", "tail"))
     except NoTableError as error:
-        if not _has_marks(path, wanted(columns, "text")):
-            raise NoTableError(f"{error} {'' if columns else _HINT}".strip()) from error
-        rows = _read(path, wanted(columns, "text"))
+        if _has_marks(path, wanted(columns, "text")):
+            rows = _read(path, wanted(columns, "text"))
+        elif columns:
+            raise
+        elif _is_lins_from_a_spreadsheet(path):
+            rows = _read(path, wanted(_LINS_COLUMNS, "text", "head", "tail"))
+        else:
+            raise NoTableError(f"{error} {_HINT}") from error
     described = (
         SourceRow(row.line, " | ".join(filter(None, row.cells.values())), row) for row in rows
     )
@@ -54,9 +63,9 @@ def required_reader(path: Path, columns: Mapping[str, str]) -> Reader:
 
 
 def looks_like_one(path: Path) -> bool:
-    """Running text has commas too, but a header's cells are short."""
+    """Running text has commas too, but most of a table's cells are short."""
     with suppress(InputError):
-        return all(len(cell.split()) <= 3 for cell in header_of(path))
+        return median(len(cell.split()) for cell in header_of(path)) <= 2
     return False
 
 
@@ -74,13 +83,27 @@ def parse(row: Row) -> Iterator[Record]:
 
 
 def _read(path: Path, columns: Columns) -> Iterator[Row]:
-    options = {"aliases": columns.aliases, "chosen": columns.chosen, "lenient": True}
-    return read_table(path, columns.required, columns.optional, **options)  # type: ignore[arg-type]
+    return read_table(
+        path,
+        columns.required,
+        columns.optional,
+        aliases=ALIASES,
+        chosen=columns.chosen,
+        lenient=True,
+    )
 
 
 def _has_marks(path: Path, columns: Columns) -> bool:
     with suppress(NoTableError, StopIteration):
         return is_marked(next(_read(path, columns)).cells["text"])
+    return False
+
+
+def _is_lins_from_a_spreadsheet(path: Path) -> bool:
+    with suppress(NoTableError):
+        cells = header_of(path)
+        if len(cells) >= len(_LINS_COLUMNS) and (is_workbook(path) or not lin.reader(path, {})):
+            return END_MARK in "".join(cells[5:]) or all(names(cells[5], n) for n in cells[2:4])
     return False
 
 
