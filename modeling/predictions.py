@@ -1,13 +1,16 @@
-"""What a trained extractor says about the test split."""
+"""What a trained extractor says about the test split, and its selector about the training one."""
 
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+
 from modeling.arrays import Array, ArrayFolder
 
 FORMAT_VERSION = 1
+_TRAINING = "training"
 
 
 class Decision(IntEnum):
@@ -33,3 +36,36 @@ class Predictions:
         folder = ArrayFolder(path)
         selects = folder.header("predictions", FORMAT_VERSION)["selects"]
         return cls(folder.array("scores"), folder.array("decisions") if selects else None)
+
+
+@dataclass(frozen=True)
+class TrainingDecisions:
+    """A selector's decisions on the sentences of the training pairs that have a fact."""
+
+    sentences: Array  # sorted indices into the training split
+    decisions: Array  # [sentences, trained relations]
+
+    def of_bag(self, bag: range) -> Array:
+        """[the bag's sentences, trained relations]"""
+        start, stop = np.searchsorted(self.sentences, [bag.start, bag.stop])
+        return self.decisions[start:stop]
+
+    def keeps(self, labels: Array) -> Array:
+        """Whether each (sentence, relation) is positive. None of the relations is NA."""
+        rows = np.searchsorted(self.sentences, labels[:, 0])
+        kept: Array = self.decisions[rows, labels[:, 1]] != Decision.UNLABELED
+        return kept
+
+    def save(self, path: Path) -> None:
+        folder = ArrayFolder(path / _TRAINING)
+        folder.write(vars(self))
+        folder.write_header("decisions", FORMAT_VERSION)
+
+    @classmethod
+    def open(cls, path: Path) -> Self | None:
+        """None for a run that was stored without them."""
+        folder = ArrayFolder(path / _TRAINING)
+        if not folder.path.exists():
+            return None
+        folder.header("decisions", FORMAT_VERSION)
+        return cls(folder.array("sentences"), folder.array("decisions"))

@@ -30,10 +30,12 @@ def main() -> int:
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     # Importing torch takes seconds, during which the parent must already be watched.
     from modeling.training.run import train
+    from modeling.training.selection import select_training_sentences
 
     try:
+        corpus = Corpus.open(arguments.corpus)
         predictions = train(
-            Corpus.open(arguments.corpus),
+            corpus,
             RunConfig.from_record(arguments.config),
             arguments.output,
             device=arguments.device,
@@ -42,6 +44,10 @@ def main() -> int:
             report=_print,
         )
         predictions.save(arguments.output)
+        if predictions.decisions is not None:
+            _print({"event": "progress", "stage": "Selecting training sentences", "fraction": 1})
+            decisions = select_training_sentences(corpus.train, arguments.output, arguments.device)
+            decisions.save(arguments.output)
     except (InputError, TrainingError, OSError) as error:
         _print({"event": "error", "message": str(error)})
         return 1

@@ -6,8 +6,9 @@ import subprocess
 import pytest
 
 from modeling.lifeline import spawn
-from modeling.predictions import Predictions
+from modeling.predictions import Predictions, TrainingDecisions
 from modeling.training.model import Model
+from modeling.training.prediction import predict
 from tests.extractors.corpora import notes, of_kind, small_config
 
 
@@ -47,7 +48,13 @@ def test_a_run_reports_events_and_leaves_its_files(start, planted, tmp_path):
     assert "was kept" in notes(events)
     predictions = Predictions.open(tmp_path / "output")
     assert predictions.decisions.shape == (planted.test.sentence_count, planted.trained_relations)
-    assert Model.open(tmp_path / "output").relations == planted.relations
+    model = Model.open(tmp_path / "output")
+    assert model.relations == planted.relations
+    stored, train = TrainingDecisions.open(tmp_path / "output"), planted.train
+    of_facts = train.positive.repeat(train.bag_sizes)
+    assert stored.sentences.tolist() == of_facts.nonzero()[0].tolist()
+    whole = predict(model.extractor, train, model.config).decisions
+    assert stored.decisions.tolist() == whole[of_facts].tolist()
 
 
 def test_an_expected_failure_is_one_event_and_no_traceback(start):
