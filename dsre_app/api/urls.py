@@ -11,6 +11,7 @@ from rest_framework.views import APIView
 
 from dsre_app.api.endpoints import (
     corpora,
+    exports,
     jobs,
     judging,
     people,
@@ -44,6 +45,7 @@ router = SimpleRouter(use_regex_path=False)
 for prefix, endpoints in [
     (_STUDY, judging.Judging),  # First, since it is called most.
     ("corpora", corpora.Corpora),
+    ("corpora", exports.Exports),
     ("methods", runs.Methods),
     ("runs", runs.Runs),
     ("jobs", jobs.Jobs),

@@ -70,7 +70,8 @@ def test_responses_are_as_the_schema_says(requests, researcher, first):
     for user in researcher, first:
         for name, response in responses(user, requests).items():
             status = str(response.status_code) if response.status_code < 300 else "4XX"
-            if content := described[name][status].get("content"):
+            content = described[name][status].get("content")
+            if content and not response.streaming:
                 shape = content["application/json"]["schema"]
                 validator = Draft202012Validator(shape | {"components": schema()["components"]})
                 validator.validate(response.json())

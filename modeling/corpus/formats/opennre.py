@@ -26,7 +26,8 @@ def _entity(row: dict[str, Any], key: str, text: str, tokens: Tokens | None) -> 
     span = None if given.get("pos") is None else offsets(given["pos"])
     if span and tokens:
         span = _characters(*span, tokens, scalar(given.get("name")))
-    return entity(text, given.get("id"), given.get("name"), span)
+    named = entity(text, given.get("id"), given.get("name"), span)
+    return named._replace(mention=scalar(given["mention"])) if "mention" in given else named
 
 
 def _characters(start: int, end: int, tokens: Tokens, name: str) -> Span:
