@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -12,6 +12,11 @@ from modeling.corpus import Split
 from modeling.corpus.split import label_keys
 
 FORMAT_VERSION = 1
+
+
+class Place(NamedTuple):
+    rank: int
+    score: float
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,14 @@ class Ranking:
     def among(self, facts: Array) -> Array:
         """Whether each candidate is one of these (pair, relation) facts."""
         return np.isin(label_keys(self.pairs, self.relations), label_keys(*facts.T))
+
+    def of_pair(self, pair: int) -> dict[str, Place]:
+        """The pair's candidates by relation, best first."""
+        places = np.flatnonzero(self.pairs == pair).tolist()
+        return {
+            self.relation_names[self.relations[at]]: Place(at + 1, float(self.scores[at]))
+            for at in places
+        }
 
     def save(self, path: Path) -> None:
         folder = ArrayFolder(path)

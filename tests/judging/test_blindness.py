@@ -31,6 +31,8 @@ def every_address(study, task):
         "study_id": [study.pk],
         "task_id": [task.pk],
         "corpus_id": [study.corpus_id],
+        "split": ["train", "test"],
+        "pair": [0],
         "secret": [study.invitations.get().secret],
         "name": DOWNLOADS,
         "action": ["discuss", "decide", "reopen"],
@@ -109,6 +111,8 @@ def test_a_researcher_opens_every_page_without_an_error(study, task, researcher,
         answer(study, member.user, task, "unsure")
     reached = reachable(client_of(researcher), study, task)
     assert {"report", "download", "thread", "admin:judging_study_change"} < pages_in(reached)
+    corpus_pages = {f"admin:experiments_corpus_{name}" for name in ("browse", "bag", "export")}
+    assert corpus_pages < pages_in(reached)
     assert len(reached) > 60
 
 

@@ -3,10 +3,11 @@ from functools import partial
 from typing import Any
 
 from django.contrib import admin
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 
 from modeling.corpus.store import SPLITS
 from modeling.corpus.summary import BAG_SIZE_BANDS
+from modeling.experiments.admin import browsing, exporting
 from modeling.experiments.admin.base import WorkbenchAdmin
 from modeling.experiments.admin.importing import (
     ImportCorpusForm,
@@ -49,10 +50,13 @@ class CorpusAdmin(WorkbenchAdmin[Corpus]):
     def test_facts(self, corpus: Corpus) -> str:
         return f"{corpus.summary['test']['facts']:,}"
 
-    def extra_views(self) -> dict[str, tuple[str, Callable[..., HttpResponse]]]:
+    def extra_views(self) -> dict[str, tuple[str, Callable[..., Any]]]:
         return {
             "confirm": ("confirm/<int:job_id>/", partial(confirm_import, self)),
             "skipped": ("<int:corpus_id>/skipped/", download_skipped_rows),
+            "browse": ("<int:corpus_id>/pairs/", partial(browsing.search_page, self)),
+            "bag": ("<int:corpus_id>/pairs/<split>/<int:pair>/", partial(browsing.bag_page, self)),
+            "export": ("<int:corpus_id>/export/<split>/", exporting.download),
         }
 
     def page_context(self, request: HttpRequest, shown: Corpus) -> dict[str, Any]:
@@ -74,6 +78,7 @@ class CorpusAdmin(WorkbenchAdmin[Corpus]):
             "tables": tables,
             "runs": runs,
             "has_skipped_file": bool(skipped_rows_file(shown)),
+            **exporting.offers(shown),
         }
 
 
