@@ -46,7 +46,7 @@ def main() -> int:
         predictions.save(arguments.output)
         if predictions.decisions is not None:
             _print({"event": "progress", "stage": "Selecting training sentences", "fraction": 1})
-            decisions = select_training_sentences(corpus.train, arguments.output, arguments.device)
+            decisions = select_training_sentences(corpus, arguments.output, arguments.device)
             decisions.save(arguments.output)
     except (InputError, TrainingError, OSError) as error:
         _print({"event": "error", "message": str(error)})

@@ -6,7 +6,7 @@ from typing import cast
 import numpy as np
 
 from modeling.arrays import Array, members_of
-from modeling.corpus import Split
+from modeling.corpus import Corpus
 from modeling.predictions import TrainingDecisions
 from modeling.training.devices import choose_device, explaining_lack_of_memory
 from modeling.training.model import Model
@@ -14,9 +14,13 @@ from modeling.training.prediction import predict
 
 
 @explaining_lack_of_memory()
-def select_training_sentences(train: Split, folder: Path, device: str) -> TrainingDecisions:
+def select_training_sentences(corpus: Corpus, folder: Path, device: str) -> TrainingDecisions:
     """With the model saved in `folder`. NA pairs, which are most, have no label to clean."""
-    model, pairs = Model.open(folder), np.flatnonzero(train.positive)
+    model, train = Model.open(folder), corpus.train
+    pairs = np.flatnonzero(train.positive)
+    # With pretrained vectors, the model numbers its words otherwise than the corpus.
+    known = {word: number for number, word in enumerate(model.words)}
+    numbers = np.array([known.get(word, len(known)) for word in corpus.words])
     extractor = model.extractor.to(choose_device(device))
-    decisions = predict(extractor, train.take(pairs), model.config).decisions
+    decisions = predict(extractor, train.take(pairs).with_words(numbers), model.config).decisions
     return TrainingDecisions(members_of(train.bag_offsets, pairs), cast(Array, decisions))
