@@ -33,6 +33,7 @@ RECORDS = {
 CONTAINERS = {
     "lines": lambda rows: "\n".join(map(json.dumps, rows)),
     "lines with commas": lambda rows: ",\n".join(map(json.dumps, rows)),
+    "Python's notation": lambda rows: "\n".join(map(repr, rows)),
     "array": json.dumps,
     "indented array": lambda rows: json.dumps(rows, indent=2),
     "a record a line": lambda rows: "[\n" + ",\n".join(map(json.dumps, rows)) + "\n]",
@@ -131,6 +132,12 @@ def test_the_older_layout_finds_a_shortened_name(read, text, mention):
     record = other | {"sentence": text, "head": {"word": "Ada Quill Lane"}}
     found = {each[0]: each[1] for each in statements_of(read(json.dumps([other, record])).corpus)}
     assert found.get(text) == mention
+
+
+def test_a_line_is_only_ever_data(read, tmp_path):
+    code = f"{{'text': open({str(tmp_path / 'made')!r}, 'w')}}"
+    assert [each.line for each in read(f"{row('A', 'B')}\n{code}").skipped] == [2]
+    assert not (tmp_path / "made").exists()
 
 
 def test_a_long_array_is_read_across_its_pieces(read):

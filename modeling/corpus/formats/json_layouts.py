@@ -1,6 +1,8 @@
 """JSON files. Any layout of a record may come in lines, in an array or in arrays under keys."""
 
+import json
 import re
+from ast import literal_eval
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
@@ -46,7 +48,7 @@ def reader(path: Path, columns: Mapping[str, str]) -> Reader | None:
     if late := _ARRAY_AFTER_TEXT.search(start):
         cause = f"has text above its JSON, which begins “{late[1]}”. Remove that text."
         raise InputError(f"{path.name} {printable(cause)}")
-    if any(line.lstrip().startswith('{"') or json_object(line) for line in first_lines(path)):
+    if any(line.lstrip().startswith('{"') or _object(line.strip()) for line in first_lines(path)):
         return _reader(path, columns, lambda: _of_lines(path))
     return None
 
@@ -82,6 +84,14 @@ def _of_lines(path: Path) -> Iterator[SourceRow]:
         SourceRow(number, line, json_object(line.rstrip(", ")))
         for number, line in filled_lines(path)
     )
+
+
+def _object(line: str) -> Any:
+    """OpenNRE evaluates its lines, so some files in its format hold Python's notation."""
+    if line.startswith("{'"):
+        with suppress(MemoryError, RecursionError, SyntaxError, TypeError, ValueError):
+            return json_object(json.dumps(literal_eval(line)))
+    return json_object(line)
 
 
 def _of_records(records: Iterator[JsonRecord]) -> Iterator[SourceRow]:
