@@ -68,10 +68,11 @@ def gap(first: Span, second: Span) -> int:
 
 def _at_offsets(text: str, head: Entity, tail: Entity, at_head: Span, at_tail: Span) -> Mentions:
     head_name, tail_name = head.mention or head.name, tail.mention or tail.name
-    for found, extra in (Found.GIVEN, 0), (Found.INCLUSIVE, 1):
-        spans = [(start, end + extra) for start, end in (at_head, at_tail)]
-        if spells(text, spans[0], head_name) and spells(text, spans[1], tail_name):
-            return Mentions(spans[0], spans[1], found)
+    if spells(text, at_head, head_name) and spells(text, at_tail, tail_name):
+        return Mentions(at_head, at_tail, Found.GIVEN)
+    at_head, at_tail = _exclusive(text, at_head, head_name), _exclusive(text, at_tail, tail_name)
+    if spells(text, at_head, head_name) and spells(text, at_tail, tail_name):
+        return Mentions(at_head, at_tail, Found.INCLUSIVE)
     if not (_covers_text(text, at_head) and _covers_text(text, at_tail)):
         raise UnusableRowError("an entity's offsets are empty or lie outside the sentence")
     moved = _moved(text, at_head, head_name), _moved(text, at_tail, tail_name)
@@ -79,6 +80,12 @@ def _at_offsets(text: str, head: Entity, tail: Entity, at_head: Span, at_tail: S
         return Mentions(*moved, Found.MOVED)
     named = names(text, head_name) and names(text, tail_name)
     return Mentions(at_head, at_tail, Found.BESIDE_NAME if named else Found.UNLIKE_NAME)
+
+
+def _exclusive(text: str, span: Span, name: str) -> Span:
+    """Reads the end as inclusive if only that spells the name."""
+    longer = span[0], span[1] + 1
+    return longer if spells(text, longer, name) and not spells(text, span, name) else span
 
 
 def _moved(text: str, span: Span, name: str) -> Span:

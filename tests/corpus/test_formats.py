@@ -70,12 +70,10 @@ def test_token_offsets_with_either_kind_of_end(tmp_path, head, tail):
 
 
 def test_chinese_tokens_are_joined_without_spaces(tmp_path):
-    line = with_offsets({"token": list("李明住在北京。")}, ("李明", [0, 1]), ("北京", [4, 5]))
-    assert only_sentence(tmp_path, line) == {
-        "text": "李明住在北京。",
-        "head": [0, 2],
-        "tail": [4, 6],
-    }
+    line = with_offsets({"token": list("李明住在北京20年。")}, ("李明", [0, 1]), ("北京", [4, 5]))
+    corpus, summary, _ = read_rows(tmp_path, test=[line])
+    assert sentences_of(corpus) == [{"text": "李明住在北京20年。", "head": [0, 2], "tail": [4, 6]}]
+    assert summary["mentions"] == {"at the given offsets, read with inclusive ends": 1}
 
 
 @pytest.mark.parametrize(

@@ -34,8 +34,9 @@ def joined(words: Any) -> Tokens:
     pieces = [f"{word} " for word in words]
     text = "".join(pieces)
     if not text.isascii() and _UNSPACED.search(text):
+        by_character = max(map(len, words)) == 1  # Then “1”, “9” and “9” were one number.
         for index in range(len(words) - 1):
-            if _UNSPACED.search(words[index][-1:] + words[index + 1][:1]):
+            if by_character or _UNSPACED.search(words[index][-1:] + words[index + 1][:1]):
                 pieces[index] = words[index]
         text = "".join(pieces)
     return Tokens(words, printable(text[:-1]), list(accumulate(map(len, pieces), initial=0)))

@@ -81,8 +81,7 @@ def _parse(layout: Layout, data: Any) -> Iterable[Record | Unusable]:
 
 def _of_lines(path: Path) -> Iterator[SourceRow]:
     return (
-        SourceRow(number, line, json_object(line.rstrip(", ")))
-        for number, line in filled_lines(path)
+        SourceRow(number, line, _object(line.strip(", "))) for number, line in filled_lines(path)
     )
 
 

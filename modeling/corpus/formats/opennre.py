@@ -31,11 +31,8 @@ def _entity(row: dict[str, Any], key: str, text: str, tokens: Tokens | None) -> 
 
 
 def _characters(start: int, end: int, tokens: Tokens, name: str) -> Span:
-    """The characters of a token span, whose end is inclusive if only that spells the name."""
-    inclusive = tokens.span(start, end + 1)
-    if (
-        spells(tokens.text, inclusive, name)
-        and tokens.text[slice(*tokens.span(end, end + 1))].strip()
-    ):
-        return inclusive
+    """The characters of a token span. An end that is inclusive stays so, to be counted as such."""
+    first, after = tokens.span(start, end + 1)
+    if spells(tokens.text, (first, after), name) and tokens.words[end].strip():
+        return first, after - 1
     return tokens.span(start, end)

@@ -31,7 +31,7 @@ ALIASES = {
     "tail_start": [f"{name}_start" for name in _TAILS],
 }
 _LINS_COLUMNS = dict(zip("head_id tail_id head tail relation text".split(), "123456", strict=True))
-_HINT = "Choose the columns by title or number: --columns text=A,head=B,tail=C,relation=D."
+_HINT = "Choose the columns by title or number (--columns text=A,head=B,tail=C,relation=D)."
 
 
 def wanted(chosen: Mapping[str, str], *required: str) -> Columns:

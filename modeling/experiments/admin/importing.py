@@ -26,9 +26,9 @@ from modeling.experiments.uploads import uploaded_paths
 
 _COLUMNS = {
     "text": "Sentence",
+    "relation": "Relation",
     "head": "Head",
     "tail": "Tail",
-    "relation": "Relation",
     "head_id": "Head id",
     "tail_id": "Tail id",
 }
@@ -85,7 +85,9 @@ class ConfirmImportForm(ActionForm):
 
     def fieldsets(self) -> list[tuple[str | None, dict[str, Any]]]:
         columns = [role for role in _COLUMNS if role in self.fields]
-        table_part = [("Columns", {"fields": columns})] if columns else []
+        table_part = (
+            [("Columns", {"fields": [columns[:2], columns[2:4], columns[4:]]})] if columns else []
+        )
         return [(None, {"fields": ["name", "na"]}), *table_part]
 
     @cached_property
