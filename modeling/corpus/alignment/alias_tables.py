@@ -1,0 +1,44 @@
+"""Reading a table of the other names that entities go by."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from modeling.corpus.alignment.knowledge import KnowledgeBase, Reference
+from modeling.errors import InputError
+from modeling.tables import NoTableError, Row, read_table
+
+_TITLES = {
+    "id": ["entity_id"],
+    "name": ["entity", "entity_name", "label"],
+    "alias": ["aliases", "synonym", "synonyms"],
+}
+# Not the comma, which many names have: “Washington, D.C.”
+_SEPARATOR = re.compile(r"[|;\uff1b]")
+_LIST = re.compile(r"""\[(?:["'].*["'])?]""")
+_LIST_ITEM = re.compile(r"""(["'])(.*?)\1(?:,|]$)""")
+
+
+def read_aliases(path: Path, knowledge: KnowledgeBase) -> None:
+    """Rows about other entities are passed over, since such tables cover whole knowledge bases."""
+    known = sum(
+        knowledge.add_aliases(Reference(row.cells["id"], row.cells["name"]), _aliases(row))
+        for row in _rows(path)
+    )
+    if not known:
+        raise InputError(f"{path.name} has no entity of the fact table, by id or by name.")
+
+
+def _rows(path: Path) -> Iterator[Row]:
+    for *required, optional in ("id", "alias", "name"), ("id", "name", "alias"):
+        with suppress(NoTableError):
+            return read_table(path, required, [optional], aliases=_TITLES)
+    return read_table(path, ["name", "alias"], ["id"], aliases=_TITLES)
+
+
+def _aliases(row: Row) -> list[str]:
+    cell = row.cells["alias"]
+    if _LIST.fullmatch(cell):  # As a data frame saves a column of lists.
+        return [alias for _, alias in _LIST_ITEM.findall(cell)]
+    return _SEPARATOR.split(cell)
