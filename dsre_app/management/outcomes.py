@@ -1,8 +1,30 @@
-"""What commands print about a run, whichever way it was made."""
+"""What commands print about a corpus or a run, whichever way it was made."""
+
+from collections.abc import Callable
 
 from dsre_app.management.base import Outcome
-from modeling.experiments.models import Run
+from modeling.corpus.alignment.summary import describe
+from modeling.corpus.store import SPLITS
+from modeling.errors import MOST_PROBLEMS_SHOWN
+from modeling.experiments.models import Corpus, Run
 from modeling.numbers import fraction
+
+
+def corpus_outcome(corpus: Corpus, warn: Callable[[str], None]) -> Outcome:
+    summary = corpus.summary
+    for row in summary["skipped_rows"][:MOST_PROBLEMS_SHOWN]:
+        warn("Skipped {file}, line {line}: {reason}.".format(**row))
+    counts = (
+        "{0}: {sentences:,} sentences, {pairs:,} pairs, {facts:,} facts; "
+        "{overlap_pairs:,} overlapping pairs removed, {skipped:,} rows skipped"
+    )
+    lines = [
+        f"Corpus “{corpus}”. NA label: {', '.join(summary['na_labels']) or 'none found'}.",
+        *(counts.format(split, **summary[split]) for split in SPLITS if summary[split]["format"]),
+        *(f"Entities found {way}: {rows:,} rows" for way, rows in summary["mentions"].items()),
+        *(describe(summary["alignment"]) if "alignment" in summary else ()),
+    ]
+    return Outcome("\n  ".join(lines), {"corpus": corpus.name, **summary})
 
 
 def run_outcome(run: Run) -> Outcome:

@@ -43,7 +43,7 @@ class TrainForm(NewRunForm):
         method = self._chosen("method", next(iter(METHODS)))
         encoder = self._chosen("encoder", DEFAULT_ENCODER)
         self.settings = describe_settings(method, encoder)
-        self.fields.update({setting.name: _field(setting) for setting in self.settings})
+        self.fields.update({setting.name: setting_field(setting) for setting in self.settings})
 
     def fieldsets(self) -> list[tuple[str | None, dict[str, Any]]]:
         settings = {"fields": [setting.name for setting in self.settings], "classes": ["collapse"]}
@@ -85,7 +85,7 @@ class ImportRunForm(NewRunForm):
         return page_of(queue_run_import(given["corpus"], given["table"], given["name"], user))
 
 
-def _field(setting: Setting) -> forms.Field:
+def setting_field(setting: Setting) -> forms.Field:
     common: dict[str, Any] = {"initial": setting.default, "help_text": setting.help}
     if setting.type is bool:
         return forms.BooleanField(required=False, **common)
