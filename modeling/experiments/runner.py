@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 
 from modeling.errors import InputError
-from modeling.experiments import corpora, jobs, runs, training
+from modeling.experiments import building, corpora, jobs, runs, training
 from modeling.experiments.models import Job
 
 logger = logging.getLogger(__name__)
@@ -12,6 +12,7 @@ logger = logging.getLogger(__name__)
 HANDLERS: dict[str, Callable[[jobs.Attempt], None]] = {
     Job.Kind.TRAIN: training.train,
     Job.Kind.IMPORT_CORPUS: corpora.import_uploaded_corpus,
+    Job.Kind.BUILD_CORPUS: building.build_uploaded_corpus,
     Job.Kind.IMPORT_RUN: runs.import_uploaded_run,
 }
 

@@ -91,6 +91,7 @@ def good_requests(study, spare_run):
     wordings = {"born_in": {"claim": "{head} is from {tail}.", "definition": "By birth."}}
     bodies = {
         "corpora_upload": {"name": "new", "na": "NA", "test": lines(births(range(2)))},
+        "corpora_build": {"name": "new", "text": b"Ada.", "kb": b"head", "test_share": 0.3},
         "corpora_revise_guideline": {"text": "Read.", "wordings": wordings, "studies": []},
         "runs_train": new_run | training,
         "runs_upload": new_run | {"table": PREDICTIONS.encode()},

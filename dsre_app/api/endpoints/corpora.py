@@ -14,7 +14,10 @@ from annotation.judging.wordings import Wording
 from dsre_app.api.base import Endpoints, NameQuery
 from dsre_app.api.endpoints.jobs import JobDetail, accepted
 from dsre_app.api.inputs import Input, by_id
+from dsre_app.api.sources import CorpusSources
 from modeling.columns import parse_choice
+from modeling.corpus.alignment import Options
+from modeling.experiments.building import SOURCE_ROLES, queue_corpus_build
 from modeling.experiments.corpora import FILE_ROLES, confirm_corpus_import, draft_corpus_import
 from modeling.experiments.models import Corpus
 
@@ -97,6 +100,15 @@ class Corpora(Endpoints):
         job = draft_corpus_import(name, files, self.user)
         confirm_corpus_import(job, name, na, columns)
         return accepted(request, job)
+
+    @extend_schema(request=CorpusSources, responses={202: JobDetail})
+    @action(["post"], detail=False, parser_classes=[MultiPartParser])
+    def build(self, request: Request) -> Response:
+        """Build a corpus from text and facts, in a job"""
+        given = CorpusSources.read(request.data)
+        name = given.pop("name")
+        files = {role: given.pop(role) for role in SOURCE_ROLES if role in given}
+        return accepted(request, queue_corpus_build(name, files, Options(**given), self.user))
 
     @extend_schema(responses=NewestGuideline)
     @action(["get"], detail=True)

@@ -2,9 +2,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from dsre_app.management.base import Outcome, WorkbenchCommand
+from dsre_app.management.outcomes import corpus_outcome
 from modeling.columns import parse_choice
-from modeling.corpus.store import SPLITS
-from modeling.errors import MOST_PROBLEMS_SHOWN
 from modeling.experiments.corpora import FILE_ROLES, import_corpus
 
 
@@ -34,19 +33,4 @@ class Command(WorkbenchCommand):
             columns=parse_choice(given.columns),
             on_progress=self.stage,
         )
-        summary = corpus.summary
-        for row in summary["skipped_rows"][:MOST_PROBLEMS_SHOWN]:
-            self.progress("Skipped {file}, line {line}: {reason}.".format(**row))
-        counts = (
-            "  {0}: {sentences:,} sentences, {pairs:,} pairs, {facts:,} facts; "
-            "{overlap_pairs:,} overlapping pairs removed, {skipped:,} rows skipped"
-        )
-        lines = [
-            f"Corpus “{corpus}”. NA label: {', '.join(summary['na_labels']) or 'none found'}.",
-            *(counts.format(split, **summary[split]) for split in SPLITS if split in paths),
-            *(
-                f"  Entities found {way}: {rows:,} rows"
-                for way, rows in summary["mentions"].items()
-            ),
-        ]
-        return Outcome("\n".join(lines), {"corpus": corpus.name, **summary})
+        return corpus_outcome(corpus, self.progress)

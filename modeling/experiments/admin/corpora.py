@@ -9,6 +9,7 @@ from modeling.corpus.store import SPLITS
 from modeling.corpus.summary import BAG_SIZE_BANDS
 from modeling.experiments.admin import browsing, exporting
 from modeling.experiments.admin.base import WorkbenchAdmin
+from modeling.experiments.admin.building import BuildCorpusForm
 from modeling.experiments.admin.importing import (
     ImportCorpusForm,
     confirm_import,
@@ -52,6 +53,7 @@ class CorpusAdmin(WorkbenchAdmin[Corpus]):
 
     def extra_views(self) -> dict[str, tuple[str, Callable[..., Any]]]:
         return {
+            "build": ("build/", partial(self.form_view, form_class=BuildCorpusForm)),
             "confirm": ("confirm/<int:job_id>/", partial(confirm_import, self)),
             "skipped": ("<int:corpus_id>/skipped/", download_skipped_rows),
             "browse": ("<int:corpus_id>/pairs/", partial(browsing.search_page, self)),
