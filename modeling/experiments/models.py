@@ -1,5 +1,6 @@
 from datetime import timedelta
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from django.db import models, transaction
@@ -12,6 +13,7 @@ from modeling.corpus import Corpus as StoredCorpus
 from modeling.errors import InputError
 from modeling.experiments import files
 from modeling.experiments.naming import Named
+from modeling.facts import Facts
 from modeling.metrics import POPULATIONS
 from modeling.predictions import Predictions
 from modeling.ranking import Ranking
@@ -58,11 +60,19 @@ class Run(Named):
         return Q(job__state__in=(Job.State.FAILED, Job.State.CANCELLED))
 
     def results(self) -> Results:
-        if not self.finished:
-            raise InputError(f"The run “{self.name}” has not finished.")
-        path = files.local_path(self.folder)
+        path = self._path()
         decisions = Predictions.open(path).decisions if self.selects else None
         return Results(self.corpus.open(), Ranking.open(path), decisions)
+
+    def model_path(self) -> Path:
+        if not self.method:
+            raise InputError(f"The run “{self.name}” has no model: its predictions were imported.")
+        return self._path()
+
+    def _path(self) -> Path:
+        if not self.finished:
+            raise InputError(f"The run “{self.name}” has not finished.")
+        return files.local_path(self.folder)
 
 
 class Queue(models.TextChoices):
@@ -78,6 +88,7 @@ class Job(models.Model):
         IMPORT_CORPUS = "import_corpus", "Corpus import"
         BUILD_CORPUS = "build_corpus", "Distant supervision"
         IMPORT_RUN = "import_run", "Import of predictions"
+        PREDICT = "predict", "New sentences"
 
     class State(models.TextChoices):
         DRAFT = "draft"  # Uploaded, and waiting to be confirmed.
@@ -96,6 +107,9 @@ class Job(models.Model):
     # What the job makes. An import sets its own only when it succeeds.
     run = models.OneToOneField(Run, models.CASCADE, null=True, related_name="job")
     corpus = models.OneToOneField(Corpus, models.CASCADE, null=True, related_name="job")
+    # A job that scores new sentences has the run that it uses, and once done a folder of facts.
+    predictor = models.ForeignKey(Run, models.CASCADE, null=True, related_name="uses")
+    folder = models.CharField(max_length=200, blank=True)
 
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED, db_index=True)
     attempt = models.PositiveIntegerField(default=0)
@@ -137,6 +151,12 @@ class Job(models.Model):
             return None
         return ((self.finished_at or timezone.now()) - self.started_at).total_seconds()
 
+    def facts(self) -> Facts:
+        if not self.folder:
+            state = f"its state is “{self.state}”" if self.predictor_id else "it scores nothing"
+            raise InputError(f"This job has no facts: {state}. {self.error}".strip())
+        return Facts.open(files.local_path(self.folder))
+
 
 class Worker(models.Model):
     """A worker's sign of life, one row for each queue that it serves."""
@@ -162,5 +182,5 @@ class Worker(models.Model):
 @receiver(post_delete, sender=Run)
 @receiver(post_delete, sender=Job)
 def discard_files(instance: Corpus | Run | Job, **_: Any) -> None:
-    key = instance.scratch if isinstance(instance, Job) else instance.folder
-    transaction.on_commit(partial(files.discard, key))
+    for key in instance.folder, instance.scratch if isinstance(instance, Job) else "":
+        transaction.on_commit(partial(files.discard, key))

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 
 from modeling.errors import InputError
-from modeling.experiments import building, corpora, jobs, runs, training
+from modeling.experiments import building, children, corpora, jobs, predicting, runs, training
 from modeling.experiments.models import Job
 
 logger = logging.getLogger(__name__)
@@ -14,6 +14,7 @@ HANDLERS: dict[str, Callable[[jobs.Attempt], None]] = {
     Job.Kind.IMPORT_CORPUS: corpora.import_uploaded_corpus,
     Job.Kind.BUILD_CORPUS: building.build_uploaded_corpus,
     Job.Kind.IMPORT_RUN: runs.import_uploaded_run,
+    Job.Kind.PREDICT: predicting.predict,
 }
 
 
@@ -25,7 +26,7 @@ def run_job(job_id: int) -> None:
                 HANDLERS[attempt.job.kind](attempt)
         except jobs.SupersededError:
             return
-        except training.KilledError:
+        except children.KilledError:
             jobs.requeue(attempt.row)
         except InputError as error:
             jobs.end(attempt.row, Job.State.FAILED, error=str(error))

@@ -19,6 +19,9 @@ class Attention(Extractor):
         """[sentences, R]: each sentence's weight in its bag, with each relation as the query."""
         return bags.softmax(F.linear(vectors, self.classifier.weight * self.diagonal))
 
+    def weigh(self, vectors: Tensor, bags: Segments) -> Tensor:
+        return self.attention(vectors, bags)
+
     def pool(self, vectors: Tensor, bags: Segments, queries: Tensor) -> Tensor:
         """[bags, size]: each bag as its own query relation [bags] sees it."""
         weights = self.attention(vectors, bags).gather(1, bags.spread(queries)[:, None])

@@ -71,6 +71,11 @@ class Extractor(nn.Module, ABC):
     def score(self, vectors: Tensor, bags: Segments) -> Scores:
         """Score every relation for every bag, from sentence vectors [sentences, size] alone."""
 
+    def weigh(self, vectors: Tensor, bags: Segments) -> Tensor:
+        """[sentences, R]: each sentence as evidence. By default, its own probability of each."""
+        logits: Tensor = self.classifier(vectors)
+        return logits.softmax(dim=1)
+
     def cross_entropy(self, pooled: Tensor, labels: Tensor) -> Tensor:
         """The classifier's loss on bag vectors [bags, size]."""
         return F.cross_entropy(self.classifier(self.dropout(pooled)), labels)

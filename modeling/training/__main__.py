@@ -2,15 +2,13 @@
 
 import argparse
 import json
-import os
 import sys
 from pathlib import Path
 
 from modeling.config import RunConfig
 from modeling.corpus import Corpus
-from modeling.errors import InputError
 from modeling.lifeline import exit_with_parent
-from modeling.training.events import Event, TrainingError
+from modeling.training.process import exit_status_of, let_idle_threads_sleep, print_event
 
 
 def main() -> int:
@@ -25,37 +23,30 @@ def main() -> int:
         "--config", type=json.loads, required=True, help="JSON: method, encoder, seed, settings"
     )
     arguments = parser.parse_args()
+    return exit_status_of(lambda: _train(arguments))
 
-    # Spinning threads make a run ten times slower as soon as anything else wants a core.
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+
+def _train(arguments: argparse.Namespace) -> None:
+    let_idle_threads_sleep()
     # Importing torch takes seconds, during which the parent must already be watched.
     from modeling.training.run import train
     from modeling.training.selection import select_training_sentences
 
-    try:
-        corpus = Corpus.open(arguments.corpus)
-        predictions = train(
-            corpus,
-            RunConfig.from_record(arguments.config),
-            arguments.output,
-            device=arguments.device,
-            cache=arguments.cache,
-            checkpoints=arguments.checkpoints,
-            report=_print,
-        )
-        predictions.save(arguments.output)
-        if predictions.decisions is not None:
-            _print({"event": "progress", "stage": "Selecting training sentences", "fraction": 1})
-            decisions = select_training_sentences(corpus, arguments.output, arguments.device)
-            decisions.save(arguments.output)
-    except (InputError, TrainingError, OSError) as error:
-        _print({"event": "error", "message": str(error)})
-        return 1
-    return 0
-
-
-def _print(event: Event) -> None:
-    print(json.dumps(event, allow_nan=False), flush=True)
+    corpus = Corpus.open(arguments.corpus)
+    predictions = train(
+        corpus,
+        RunConfig.from_record(arguments.config),
+        arguments.output,
+        device=arguments.device,
+        cache=arguments.cache,
+        checkpoints=arguments.checkpoints,
+        report=print_event,
+    )
+    predictions.save(arguments.output)
+    if predictions.decisions is not None:
+        print_event({"event": "progress", "stage": "Selecting training sentences", "fraction": 1})
+        decisions = select_training_sentences(corpus, arguments.output, arguments.device)
+        decisions.save(arguments.output)
 
 
 if __name__ == "__main__":

@@ -1,21 +1,26 @@
 """A trained extractor with all that it takes to use it, and its folder of files."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Self
 
+import numpy as np
 import torch
-from safetensors.torch import load_file, save
+from safetensors import SafetensorError
+from safetensors.torch import load, save
 from torch import Tensor
 
 from modeling.arrays import ArrayFolder
 from modeling.atomic import write_atomically
+from modeling.bundle import FORMAT_VERSION, WEIGHTS, NoModelError, read_model
 from modeling.config import ENCODERS, METHODS, RunConfig
+from modeling.corpus import Split
+from modeling.errors import InputError
 from modeling.methods.base import Extractor
 
-FORMAT_VERSION = 1
-_WEIGHTS = "model.safetensors"
+_WORD_VECTORS = "encoder.embedding.words"
 
 
 @dataclass(frozen=True)
@@ -36,8 +41,13 @@ class Model:
         extractor = extractor_class(config.method_settings, encoder, len(relations))
         return cls(config, relations, words, extractor)
 
+    def in_own_words(self, split: Split, words: Iterable[str]) -> Split:
+        """The split, whose tokens number `words`, with the numbers that this model gives them."""
+        known = {word: number for number, word in enumerate(self.words)}
+        return split.with_words(np.array([known.get(word, len(known)) for word in words]))
+
     def save(self, path: Path) -> None:
-        write_atomically(path / _WEIGHTS, save(self.extractor.state_dict()))
+        write_atomically(path / WEIGHTS, save(self.extractor.state_dict()))
         ArrayFolder(path).write_header(
             "model",
             FORMAT_VERSION,
@@ -48,11 +58,24 @@ class Model:
 
     @classmethod
     def open(cls, path: Path) -> Self:
-        """The saved model, on the CPU."""
-        header = ArrayFolder(path).header("model", FORMAT_VERSION)
-        config = RunConfig.from_record(header["config"])
-        blank = torch.zeros(len(header["words"]) + 1, config.encoder_settings.word_size)
-        model = cls.create(config, header["relations"], header["words"], blank)
-        model.extractor.load_state_dict(load_file(path / _WEIGHTS))
+        """The model in a folder or a bundle, on the CPU."""
+        header, content = read_model(path)
+        try:
+            weights = load(content)
+            words, relations = (_texts(header[name]) for name in ("words", "relations"))
+            # Pretrained vectors have a length of their own, whatever `word_size` says.
+            blank = torch.zeros(len(words) + 1, weights[_WORD_VECTORS].shape[1])
+            model = cls.create(RunConfig.from_record(header["config"]), relations, words, blank)
+            model.extractor.load_state_dict(weights)
+        except (InputError, SafetensorError) as error:
+            raise NoModelError(path, str(error).rstrip(".")) from error
+        except (AttributeError, LookupError, RuntimeError, TypeError) as error:
+            raise NoModelError(path, "its weights and its description do not agree") from error
         model.extractor.eval()
         return model
+
+
+def _texts(listed: object) -> list[str]:
+    if isinstance(listed, list) and all(isinstance(each, str) for each in listed):
+        return listed
+    raise InputError("its words or relations are not a list of texts")

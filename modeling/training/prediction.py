@@ -26,7 +26,9 @@ def predict(
     split: Split,
     config: RunConfig,
     on_tokens: Callable[[int], None] = lambda tokens: None,
+    weights: Array | None = None,
 ) -> Predictions:
+    """`weights` [sentences, relations], if given, is filled with each one's weight as evidence."""
     extractor.eval()
     relations = extractor.relations
     scores = np.empty((split.pair_count, relations), dtype=np.float32)
@@ -44,6 +46,8 @@ def predict(
         scores[pairs] = scored.log_probabilities.cpu().numpy()
         if decisions is not None and scored.decisions is not None:
             decisions[sentences] = scored.decisions.cpu().numpy()
+        if weights is not None:
+            weights[sentences] = extractor.weigh(vectors, bags).cpu().numpy()
         on_tokens(int(lengths[sentences].sum()))
     if not np.isfinite(scores).all():
         raise DivergenceError("a score")

@@ -18,9 +18,6 @@ def select_training_sentences(corpus: Corpus, folder: Path, device: str) -> Trai
     """With the model saved in `folder`. NA pairs, which are most, have no label to clean."""
     model, train = Model.open(folder), corpus.train
     pairs = np.flatnonzero(train.positive)
-    # With pretrained vectors, the model numbers its words otherwise than the corpus.
-    known = {word: number for number, word in enumerate(model.words)}
-    numbers = np.array([known.get(word, len(known)) for word in corpus.words])
-    extractor = model.extractor.to(choose_device(device))
-    decisions = predict(extractor, train.take(pairs).with_words(numbers), model.config).decisions
+    split = model.in_own_words(train.take(pairs), corpus.words)
+    decisions = predict(model.extractor.to(choose_device(device)), split, model.config).decisions
     return TrainingDecisions(members_of(train.bag_offsets, pairs), cast(Array, decisions))

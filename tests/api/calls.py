@@ -4,6 +4,7 @@ import json
 import re
 from functools import cache
 
+import torch
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.test import Client
@@ -11,7 +12,11 @@ from drf_spectacular.generators import SchemaGenerator
 
 from annotation.judging.members import invite
 from dsre_app.api.tokens import issue_token
+from modeling.config import RunConfig
+from modeling.experiments import files
 from modeling.experiments.models import Job
+from modeling.library import Predictor
+from modeling.training.model import Model
 from tests.acts import both_answer, task_of
 from tests.samples import births
 
@@ -19,6 +24,7 @@ PREDICTIONS = "head,tail,relation,score\n" + "".join(
     f"Person{n},Town{n},born_in,{1 - n / 100}\n" for n in range(12)
 )
 CHECKS = "head,tail,relation,sentence,verdict\nAda,London,born_in,Ada was born in London.,yes\n"
+SENTENCE = {"text": "Ada was born in London.", "head": "Ada", "tail": "London", "head_id": "1"}
 
 
 class Caller:
@@ -67,6 +73,19 @@ def schema():
     return SchemaGenerator().get_schema(public=True)
 
 
+def scoring_job(run):
+    """Gives the run an untrained model, and returns a job that is done with it."""
+    config = RunConfig.build("ave", "cnn", 0, {"filters": 1})
+    model = Model.create(config, ["NA", "born_in"], [], torch.zeros(1, 1))
+    run.method = config.method
+    run.save()
+    model.save(run.model_path())
+    Predictor(model).predict([SENTENCE, "<e1>A</e1> met <e2>B</e2>"]).save(
+        files.local_path("facts")
+    )
+    return Job.objects.create(kind="predict", predictor=run, folder="facts", arguments={"name": ""})
+
+
 def good_requests(study, spare_run):
     """(method, address, body) by operation. Its ids come from the schema, so none is left out."""
     disputed, settled = both_answer(study, 0, "yes", "no"), both_answer(study, 1, "yes", "yes")
@@ -82,6 +101,13 @@ def good_requests(study, spare_run):
         "items": disputed.pk,
         "downloads": "report.json",
     }
+    scored = {"jobs": scoring_job(spare_run).pk, "downloads": "facts.csv"}
+    other_ids = {
+        "items_reopen": {"items": settled.pk},
+        "jobs_facts": scored,
+        "jobs_download": scored,
+    }
+    cutoff = {"top": 5, "min_score": 0.1}
     remark = {"note": "Why", "milliseconds": 5, "simulated": True, "token": "0" * 32}
     design = {"runs": [spare_run.pk], "kind": "facts", "scope": "all", "test_set": "full"}
     design |= {"top": 3, "sample": 3, "seed": 1, "fresh": True, "target": 0.2}
@@ -95,6 +121,8 @@ def good_requests(study, spare_run):
         "corpora_revise_guideline": {"text": "Read.", "wordings": wordings, "studies": []},
         "runs_train": new_run | training,
         "runs_upload": new_run | {"table": PREDICTIONS.encode()},
+        "runs_predict": cutoff | {"sentences": [SENTENCE]},
+        "runs_predict_file": cutoff | {"file": lines(births([1])), "columns": "text=A"},
         "studies_cost": design,
         "studies_create": {"name": "new"} | design | people,
         "studies_partial_update": {"paused": True, "target": 0.2, "adjudicator": "second"},
@@ -111,7 +139,7 @@ def good_requests(study, spare_run):
     for path, operations in schema()["paths"].items():
         for method, operation in operations.items():
             name = operation["operationId"]
-            filled = ids | {"items": settled.pk} if name == "items_reopen" else ids
+            filled = ids | other_ids.get(name, {})
             address = re.sub(r"(\w+)/\{\w+}", lambda m, ids=filled: f"{m[1]}/{ids[m[1]]}", path)
             requests[name] = method.upper(), address, bodies.get(name)
     return requests

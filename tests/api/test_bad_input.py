@@ -41,7 +41,7 @@ def test_no_value_of_any_field_breaks_a_call(requests, survives):
 def test_no_path_or_query_breaks_a_call(requests, survives):
     for name, (method, address, body) in requests.items():
         for odd in ODD_TEXT:
-            for part in re.finditer(r"\d+|second|report\.json", address):
+            for part in re.finditer(r"\d+|second|report\.json|facts\.csv", address):
                 changed = address[: part.start()] + odd + address[part.end() :]
                 assert survives(name, method, changed, body) == 404, changed
             if name.endswith("_list"):

@@ -19,7 +19,7 @@ def test_every_list_pages_stably_with_no_query_per_row(
         for operations in schema()["paths"].values()
         if "Paginated" in str(operations.get("get"))
     ]
-    assert len(lists) == 12
+    assert len(lists) == 13
     for name in lists:
         caller, address = Caller(first) if name == "judging_answers" else lead, requests[name][1]
         with CaptureQueriesContext(connection) as for_all:

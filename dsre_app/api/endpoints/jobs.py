@@ -1,5 +1,7 @@
+from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers, status
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -7,18 +9,20 @@ from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
 from dsre_app.api.base import Endpoints, PageQuery
+from dsre_app.api.facts import Fact
 from modeling.experiments import jobs
+from modeling.experiments.downloads import FACT_FILES, facts_response
 from modeling.experiments.models import Job
 
 
 class JobRow(serializers.ModelSerializer[Job]):
-    name = serializers.CharField(source="arguments.name", help_text="Of what it makes.")
+    name = serializers.CharField(source="arguments.name", help_text="Of what it makes or uses.")
 
     class Meta:
         model = Job
         fields = [
             *("id", "kind", "name", "state", "stage", "fraction", "seconds_left", "error"),
-            *("corpus", "run", "created_at", "started_at", "finished_at"),
+            *("corpus", "run", "predictor", "created_at", "started_at", "finished_at"),
         ]
 
 
@@ -58,3 +62,18 @@ class Jobs(Endpoints):
         """Cancel a job, unless it has ended"""
         jobs.cancel(pk)
         return self.retrieve(request, pk)
+
+    @extend_schema(parameters=[PageQuery], responses=Fact(many=True))
+    @action(["get"], detail=True)
+    def facts(self, request: Request, pk: int) -> Response:
+        """List the facts found in new sentences, best first, with their evidence"""
+        return self.page_of(get_object_or_404(Job, pk=pk).facts(), Fact)
+
+    @extend_schema(
+        parameters=[OpenApiParameter("name", str, "path", enum=[*FACT_FILES])],
+        responses={(200, "*/*"): OpenApiTypes.BINARY},
+    )
+    @action(["get"], detail=True, url_path="downloads/<name>")
+    def download(self, request: Request, pk: int, name: str) -> HttpResponseBase:
+        """Download those facts, as `dsre predict` writes them"""
+        return facts_response(get_object_or_404(Job, pk=pk), name)

@@ -1,6 +1,8 @@
 from typing import Any
 
+from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -10,11 +12,15 @@ from rest_framework.response import Response
 
 from dsre_app.api.base import Endpoints, NameQuery, PageQuery
 from dsre_app.api.endpoints.jobs import JobDetail, accepted
+from dsre_app.api.facts import SentenceFile, SentenceList
 from dsre_app.api.inputs import Input, by_id
 from dsre_app.api.predictions import Prediction, RankedList
 from modeling.config import DEFAULT_ENCODER, ENCODERS, METHODS, RunConfig, describe_settings
+from modeling.experiments.downloads import model_response
 from modeling.experiments.models import Corpus, Run
+from modeling.experiments.predicting import queue_file, queue_sentences
 from modeling.experiments.runs import queue_run_import, queue_training
+from modeling.facts import Cutoff
 
 
 class Setting(serializers.Serializer[Any]):
@@ -118,3 +124,28 @@ class Runs(Endpoints):
     def predictions(self, request: Request, pk: int) -> Response:
         """List a run's predictions, best first, with their evidence"""
         return self.page_of(RankedList(get_object_or_404(Run, pk=pk).results()), Prediction)
+
+    @extend_schema(request=SentenceList, responses={202: JobDetail})
+    @action(["post"], detail=True)
+    def predict(self, request: Request, pk: int) -> Response:
+        """Score new sentences, in a job
+
+        Once it is done, the job has `facts/` and `downloads/`.
+        """
+        run, given = get_object_or_404(Run, pk=pk), SentenceList.read(request.data)
+        sentences = given.pop("sentences")
+        return accepted(request, queue_sentences(run, sentences, Cutoff(**given)))
+
+    @extend_schema(request=SentenceFile, responses={202: JobDetail})
+    @action(["post"], detail=True, url_path="predict/file", parser_classes=[MultiPartParser])
+    def predict_file(self, request: Request, pk: int) -> Response:
+        """Score the sentences of a file, in a job"""
+        run, given = get_object_or_404(Run, pk=pk), SentenceFile.read(request.data)
+        file, columns = given.pop("file"), given.pop("columns")
+        return accepted(request, queue_file(run, file, Cutoff(**given), columns))
+
+    @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
+    @action(["get"], detail=True)
+    def model(self, request: Request, pk: int) -> HttpResponseBase:
+        """Download a trained run's model, which Python can load without the site"""
+        return model_response(get_object_or_404(Run, pk=pk))

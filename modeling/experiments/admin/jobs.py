@@ -2,7 +2,8 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin
-from django.http import HttpRequest, HttpResponse
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.decorators import method_decorator
@@ -11,8 +12,13 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from modeling.experiments import jobs
 from modeling.experiments.admin.base import WorkbenchAdmin
+from modeling.experiments.admin.trying import TryForm, download_or_explain
 from modeling.experiments.charts import training_figures
+from modeling.experiments.downloads import FACT_FILES, facts_response
+from modeling.experiments.evidence import MOST_SENTENCES_SHOWN
 from modeling.experiments.models import Job
+
+FACTS_ON_A_PAGE = 25
 
 
 def job_context(job: Job) -> dict[str, Any]:
@@ -41,7 +47,16 @@ class JobAdmin(WorkbenchAdmin[Job]):
         return False  # A job goes with its run or corpus.
 
     def page_context(self, request: HttpRequest, shown: Job) -> dict[str, Any]:
-        return job_context(shown)
+        context = job_context(shown)
+        if shown.predictor and not shown.active:
+            context["form"] = TryForm.again(shown.predictor, shown.arguments)
+        if shown.folder:
+            context |= {
+                "page": Paginator(shown.facts(), FACTS_ON_A_PAGE).get_page(request.GET.get("page")),
+                "shown_sentences": f":{MOST_SENTENCES_SHOWN}",
+                "downloads": FACT_FILES,
+            }
+        return context
 
     def change_view(
         self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any
@@ -51,10 +66,11 @@ class JobAdmin(WorkbenchAdmin[Job]):
             return redirect(page_of(job))
         return super().change_view(request, object_id)
 
-    def extra_views(self) -> dict[str, tuple[str, Callable[..., HttpResponse]]]:
+    def extra_views(self) -> dict[str, tuple[str, Callable[..., Any]]]:
         return {
             "progress": ("<int:job_id>/progress/", self.progress),
             "cancel": ("<int:job_id>/cancel/", self.cancel),
+            "download": ("<int:job_id>/downloads/<name>/", self.download),
         }
 
     def progress(self, request: HttpRequest, job_id: int) -> HttpResponse:
@@ -70,3 +86,7 @@ class JobAdmin(WorkbenchAdmin[Job]):
     def cancel(self, request: HttpRequest, job_id: int) -> HttpResponse:
         jobs.cancel(job_id)
         return redirect(page_of(get_object_or_404(Job, pk=job_id)))
+
+    def download(self, request: HttpRequest, job_id: int, name: str) -> HttpResponseBase:
+        job = get_object_or_404(Job, pk=job_id)
+        return download_or_explain(request, lambda: facts_response(job, name), page_of(job))

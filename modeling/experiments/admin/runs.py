@@ -5,19 +5,22 @@ from typing import Any
 from django.contrib import admin
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
 from modeling.experiments.admin.base import WorkbenchAdmin
 from modeling.experiments.admin.jobs import job_context
 from modeling.experiments.admin.run_forms import ImportRunForm, TrainForm
+from modeling.experiments.admin.trying import TryForm, download_or_explain
 from modeling.experiments.charts import run_figure
+from modeling.experiments.downloads import model_response
 from modeling.experiments.evidence import predictions_at
 from modeling.experiments.models import Job, Run
 from modeling.numbers import fraction
 
 PAGE_SIZE = 25
+TRIES_LISTED = 5
 
 
 @admin.register(Run)
@@ -47,13 +50,28 @@ class RunAdmin(WorkbenchAdmin[Run]):
         chosen = {"runs": list(runs.values_list("pk", flat=True))}
         return redirect(reverse("admin:judging_study_add", query=chosen))
 
-    def extra_views(self) -> dict[str, tuple[str, Callable[..., HttpResponse]]]:
-        return {"import": ("import/", partial(self.form_view, form_class=ImportRunForm))}
+    def extra_views(self) -> dict[str, tuple[str, Callable[..., Any]]]:
+        return {
+            "import": ("import/", partial(self.form_view, form_class=ImportRunForm)),
+            "predict": ("<int:run_id>/predict/", self.predict),
+            "model": ("<int:run_id>/model/", self.download_model),
+        }
+
+    def predict(self, request: HttpRequest, run_id: int) -> HttpResponse:
+        return self.form_view(request, partial(TryForm, run=get_object_or_404(Run, pk=run_id)))
+
+    def download_model(self, request: HttpRequest, run_id: int) -> HttpResponseBase:
+        run = get_object_or_404(Run, pk=run_id)
+        page = reverse("admin:experiments_run_change", args=[run_id])
+        return download_or_explain(request, lambda: model_response(run), page)
 
     def page_context(self, request: HttpRequest, shown: Run) -> dict[str, Any]:
         context = {"system": self.system(shown), **(job_context(shown.job) if shown.method else {})}
         if not shown.finished:
             return context
+        if shown.method:
+            tries = shown.uses.only("predictor", "created_at", "state", "notes").order_by("-pk")
+            context |= {"form": TryForm(run=shown), "tries": tries[:TRIES_LISTED]}
         results = shown.results()
         page = Paginator(range(len(results.ranking)), PAGE_SIZE).get_page(request.GET.get("page"))
         return context | {
