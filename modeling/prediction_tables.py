@@ -12,7 +12,7 @@ import numpy as np
 from modeling.arrays import Array
 from modeling.corpus import NA, Corpus
 from modeling.corpus.labels import ALWAYS_NA, NA_IF_ALONE
-from modeling.corpus.mentions import spelling
+from modeling.corpus.spellings import spelling
 from modeling.corpus.split import label_keys
 from modeling.errors import InputError, at_line
 from modeling.numbers import ScoreColumn, parse_whole_number

@@ -2,20 +2,18 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import TextIOWrapper
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, TextIO
 
 from modeling.columns import Columns
 from modeling.errors import InputError, at_line
+from modeling.headers import Header, NumberedRows, likely_header, text_header, worksheet_table
 from modeling.textfiles import printable, read_lines
-from modeling.worksheets import as_text, is_workbook, read_worksheets
+from modeling.worksheets import is_workbook
 
-DELIMITERS = "\t,;|"
-MAX_LINES_ABOVE_HEADER = 50
 MAX_CELL_LENGTH = 50_000_000  # One cell of a judging sheet holds a whole bag.
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -24,23 +22,10 @@ _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 csv.field_size_limit(MAX_CELL_LENGTH)
 
 
-class NoTableError(InputError):
-    """The file has no header with the wanted columns."""
-
-
 class Row(NamedTuple):
     line: int
     cells: dict[str, str]
     overflows: bool = False  # It has more cells than the header, so they may be shifted.
-
-
-_Rows = Iterator[tuple[int, Sequence[str]]]
-
-
-class _Header(NamedTuple):
-    line: int
-    cells: Sequence[str]
-    delimiter: str = ""
 
 
 def read_table(
@@ -59,9 +44,9 @@ def read_table(
     """
     columns = Columns(required, optional, aliases or {}, chosen or {})
     if is_workbook(path):
-        header, rows = _worksheet_table(path, columns)
+        header, rows = worksheet_table(path, columns)
     else:
-        header = _likely_header(path) if columns.numbered else _text_header(path, columns)
+        header = likely_header(path) if columns.numbered else text_header(path, columns)
         above = header.line - bool(columns.numbered)
         plain = lenient and header.delimiter == "\t" and not _quotes_cells(path, above, header)
         rows = _plain_rows(path, above) if plain else _quoted_rows(path, above, header.delimiter)
@@ -72,11 +57,6 @@ def read_table(
     except ValueError as error:
         raise InputError(at_line(path, header.line, str(error))) from error
     return _named_rows(path, header, rows, columns, places, lenient)
-
-
-def header_of(path: Path) -> list[str]:
-    """The first full row, whatever its columns are called."""
-    return [printable(cell) for cell in _likely_header(path).cells]
 
 
 def unquoted(cell: str) -> str:
@@ -100,8 +80,8 @@ def write_delimited(file: BinaryIO, rows: Iterable[Sequence[object]], delimiter:
 
 def _named_rows(
     path: Path,
-    header: _Header,
-    rows: _Rows,
+    header: Header,
+    rows: NumberedRows,
     columns: Columns,
     places: Mapping[str, int],
     lenient: bool,
@@ -125,75 +105,7 @@ def _named_rows(
         yield Row(line, blank | named, overflows)
 
 
-def _top_rows(path: Path) -> Iterator[_Header]:
-    """The first lines, each as every delimiter would divide it."""
-    for number, line in enumerate(islice(read_lines(path), MAX_LINES_ABOVE_HEADER + 1), 1):
-        for delimiter in DELIMITERS:
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-            yield _Header(number, [cell.strip() for cell in cells], delimiter)
-
-
-def _text_header(path: Path, columns: Columns) -> _Header:
-    seen = []
-    for header in _top_rows(path):
-        if not columns.missing(header.cells):
-            return header
-        seen.append(header)
-    raise _no_header(path, seen, columns)
-
-
-def _worksheet_table(path: Path, columns: Columns) -> tuple[_Header, _Rows]:
-    tables: dict[str, tuple[_Header, _Rows]] = {}
-    seen = []
-    for title, rows in _worksheets(path):
-        top = [_Header(*row) for row in islice(rows, MAX_LINES_ABOVE_HEADER + 1)]
-        seen += top
-        numbered = bool(columns.numbered)
-        headers = _full_rows(top) if numbered else [h for h in top if not columns.missing(h.cells)]
-        if headers:
-            below = (row[:2] for row in top[headers[0].line - numbered :])
-            tables[title] = headers[0], chain(below, rows)
-    if not tables:
-        raise _no_header(path, seen, columns)
-    if len(tables) > 1:  # They may be two people's, or two systems'.
-        cause = f"the worksheets “{'”, “'.join(tables)}” each have such a table. Keep one."
-        raise InputError(f"{path.name}: {cause}")
-    return tables.popitem()[1]
-
-
-def _worksheets(path: Path) -> Iterator[tuple[str, _Rows]]:
-    for title, rows in read_worksheets(path):
-        yield title, enumerate(([as_text(cell).strip() for cell in row] for row in rows), 1)
-
-
-def _likely_header(path: Path) -> _Header:
-    if is_workbook(path):
-        tops = (islice(rows, MAX_LINES_ABOVE_HEADER + 1) for _, rows in _worksheets(path))
-        full = _full_rows([_Header(*row) for top in tops for row in top])
-    else:
-        full = _full_rows(list(_top_rows(path)))
-    if not full:
-        raise NoTableError(f"{path.name} is not a table.")
-    return full[0]
-
-
-def _full_rows(rows: Sequence[_Header]) -> list[_Header]:
-    """Those of the usual shape that are mostly filled, as a title is not."""
-    filled = [row for row in rows if sum(map(bool, row.cells)) > max(1, len(row.cells) / 2)]
-    shapes = Counter((row.delimiter, len(row.cells)) for row in filled)
-    usual = max(shapes, key=shapes.__getitem__, default=None)
-    return [row for row in filled if (row.delimiter, len(row.cells)) == usual]
-
-
-def _no_header(path: Path, seen: Sequence[_Header], columns: Columns) -> NoTableError:
-    rows = [*_full_rows(seen), *seen, _Header(1, [])]
-    nearest = min(rows, key=lambda row: len(columns.missing(row.cells)))
-    missing, needed = (", ".join(columns.missing(cells)) for cells in (nearest.cells, []))
-    cause = f"no column named {missing}. The header needs {needed}."
-    return NoTableError(at_line(path, nearest.line, cause))
-
-
-def _quoted_rows(path: Path, above: int, delimiter: str) -> _Rows:
+def _quoted_rows(path: Path, above: int, delimiter: str) -> NumberedRows:
     lines = islice(read_lines(path, MAX_CELL_LENGTH), above, None)
     # Strict, or a quote that is never closed would swallow the rest of the file.
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -207,12 +119,12 @@ def _quoted_rows(path: Path, above: int, delimiter: str) -> _Rows:
         raise InputError(at_line(path, line, cause)) from error
 
 
-def _plain_rows(path: Path, above: int) -> _Rows:
+def _plain_rows(path: Path, above: int) -> NumberedRows:
     for number, line in islice(enumerate(read_lines(path), 1), above, None):
         yield number, [unquoted(cell.strip()) for cell in line.split("\t")]
 
 
-def _quotes_cells(path: Path, above: int, header: _Header) -> bool:
+def _quotes_cells(path: Path, above: int, header: Header) -> bool:
     """False if its quotes are the text's own: they do not pair up, or they swallow whole rows."""
     tabs = len(header.cells) - 1
     try:

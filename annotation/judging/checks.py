@@ -10,8 +10,9 @@ from annotation.judging.members import reshare
 from annotation.judging.models import Item, Study, Task, Verdict
 from annotation.judging.planning import new_item
 from annotation.judging.sheets import read_verdict
-from modeling.corpus.mentions import locate, spelling
+from modeling.corpus.mentions import locate
 from modeling.corpus.records import Entity, Record, UnusableRowError
+from modeling.corpus.spellings import spelling
 from modeling.corpus.split import Sentence
 from modeling.errors import InputError, at_line, refuse_any
 from modeling.experiments import rows

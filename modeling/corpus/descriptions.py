@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from modeling.corpus.mentions import names, spelling
+from modeling.corpus.spellings import names, spelling
 from modeling.errors import InputError, at_line
 from modeling.tables import read_table
 from modeling.textfiles import filled_lines, json_object

@@ -14,8 +14,8 @@ from unicodedata import normalize
 import numpy as np
 
 from modeling.arrays import Array, Strings
-from modeling.corpus.mentions import spelling
 from modeling.corpus.records import Span
+from modeling.corpus.spellings import spelling
 from modeling.textfiles import printable
 
 _BYTES_AT_ONCE = 2**19

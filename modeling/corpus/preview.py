@@ -20,7 +20,7 @@ from modeling.corpus.split import Sentence
 from modeling.corpus.store import SPLITS
 from modeling.corpus.word_vectors import vector_size
 from modeling.errors import InputError
-from modeling.tables import header_of
+from modeling.headers import header_of
 
 ROWS_READ, ROWS_SHOWN, LABELS_SHOWN = 2_000, 5, 60
 

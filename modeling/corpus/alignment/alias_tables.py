@@ -7,7 +7,8 @@ from pathlib import Path
 
 from modeling.corpus.alignment.knowledge import KnowledgeBase, Reference
 from modeling.errors import InputError
-from modeling.tables import NoTableError, Row, read_table
+from modeling.headers import NoTableError
+from modeling.tables import Row, read_table
 
 _TITLES = {
     "id": ["entity_id"],

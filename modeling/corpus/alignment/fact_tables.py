@@ -11,7 +11,8 @@ from modeling.corpus.alignment.knowledge import Fact, Reference
 from modeling.corpus.formats import table
 from modeling.corpus.skipped import SkippedRow, mostly_unusable, skipped_row
 from modeling.errors import InputError, at_line
-from modeling.tables import NoTableError, Row, header_of, read_table
+from modeling.headers import NoTableError, header_of
+from modeling.tables import Row, read_table
 
 _REQUIRED, _OPTIONAL = ("head", "relation", "tail"), ("head_id", "tail_id")
 _TITLES = {name: table.ALIASES[name] for name in (*_REQUIRED, *_OPTIONAL)} | {

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from modeling.corpus.formats.fields import Tokens, entity, joined, labels, offsets, scalar, string
-from modeling.corpus.mentions import spells
 from modeling.corpus.records import Entity, Record, Span, UnusableRowError
+from modeling.corpus.spellings import spells
 
 
 def recognises(row: dict[str, Any]) -> bool:

@@ -10,11 +10,12 @@ from modeling.corpus.formats import lin
 from modeling.corpus.formats.fields import entity
 from modeling.corpus.formats.lin import END_MARK
 from modeling.corpus.formats.markup import is_marked, marked
-from modeling.corpus.mentions import names, spells
 from modeling.corpus.records import Entity, Reader, Record, SourceRow, UnusableRowError
+from modeling.corpus.spellings import names, spells
 from modeling.errors import InputError
+from modeling.headers import NoTableError, header_of
 from modeling.numbers import parse_whole_number
-from modeling.tables import NoTableError, Row, header_of, read_table
+from modeling.tables import Row, read_table
 from modeling.worksheets import is_workbook
 
 TITLE = "a table"
