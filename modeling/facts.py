@@ -168,5 +168,8 @@ class Facts(Sequence[Fact]):
 
 
 def _na_scores(predictions: Predictions, pairs: Array) -> Array:
-    scores: Array = np.exp(predictions.scores[pairs, NA], dtype=np.float64)
-    return scores
+    """At most what the best relation leaves: asked for NA, a model picks the idlest sentence."""
+    scores = np.exp(predictions.scores[pairs], dtype=np.float64)
+    best = np.delete(scores, NA, axis=1).max(axis=1, initial=0)
+    capped: Array = np.minimum(scores[:, NA], 1 - best)
+    return capped

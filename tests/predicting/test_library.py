@@ -40,6 +40,7 @@ def test_a_fact_leads_with_the_sentence_that_states_it(predictors, method):
     assert (fact["bag_size"], fact["evidence"][0]["text"]) == (3, BAG[1][0])
     weights = [each["weight"] for each in fact["evidence"]]
     assert weights == sorted(weights, reverse=True)
+    assert fact["na_score"] <= 1 - fact["score"] + 1e-6  # Though two sentences state nothing.
     if method in ("att", "gan"):
         assert sum(weights) == pytest.approx(1)
     if method == "ave":
@@ -78,6 +79,13 @@ def test_which_facts_are_listed(tmp_path, limits, expected):
     kept = Cutoff(**limits).apply(ranking, Predictions(scores))
     listed = zip(kept.pairs, kept.relations, strict=True)
     assert ["ABC"[pair] + " ab"[relation] for pair, relation in listed] == expected.split()
+
+
+def test_an_idle_sentence_does_not_hide_a_pairs_second_fact(tmp_path):
+    split = read_rows(tmp_path, test=[row("A", "T")]).corpus.test
+    scores = np.log([[0.99, 0.9, 0.8]])  # Each query has found its own sentence.
+    ranking = Ranking.from_scores(split, ["NA", "a", "b"], scores)
+    assert Cutoff().apply(ranking, Predictions(scores)).relations.tolist() == [1, 2]
 
 
 @pytest.mark.parametrize("limits", [{"top": 0}, {"min_score": 1.1}, {"min_score": np.nan}])
