@@ -51,7 +51,7 @@ def worksheet_table(path: Path, columns: Columns) -> tuple[Header, NumberedRows]
         numbered = bool(columns.numbered)
         headers = _full_rows(top) if numbered else [h for h in top if not columns.missing(h.cells)]
         if headers:
-            below = (row[:2] for row in top[headers[0].line - numbered :])
+            below = (row[:2] for row in top[0 if numbered else headers[0].line :])
             tables[title] = headers[0], chain(below, rows)
     if not tables:
         raise _no_header(path, seen, columns)

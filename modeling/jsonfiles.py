@@ -39,7 +39,10 @@ def grouped_json_records(path: Path) -> Iterator[JsonRecord]:
             while scanner.ahead() != "}":
                 key = str(scanner.record().value)
                 scanner.expect(":")
-                yield from (record._replace(group=key) for record in scanner.array())
+                if scanner.ahead() == "[":
+                    yield from (record._replace(group=key) for record in scanner.array())
+                else:
+                    scanner.record()  # Such as a version.
             scanner.expect("}")
 
 

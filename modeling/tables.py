@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import TextIOWrapper
-from itertools import islice
+from itertools import dropwhile, islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, TextIO
 
@@ -47,7 +47,7 @@ def read_table(
         header, rows = worksheet_table(path, columns)
     else:
         header = likely_header(path) if columns.numbered else text_header(path, columns)
-        above = header.line - bool(columns.numbered)
+        above = 0 if columns.numbered else header.line
         plain = lenient and header.delimiter == "\t" and not _quotes_cells(path, above, header)
         rows = _plain_rows(path, above) if plain else _quoted_rows(path, above, header.delimiter)
     try:
@@ -88,7 +88,8 @@ def _named_rows(
 ) -> Iterator[Row]:
     width, blank = len(header.cells), dict.fromkeys(columns.optional, "")
     titles = [(places[name], header.cells[places[name]].casefold()) for name in columns.required]
-    headed = not columns.numbered
+    if not (headed := not columns.numbered):
+        rows = dropwhile(lambda row: sum(map(bool, row[1])) < 2, rows)  # A title.
     for line, cells in rows:
         if not any(cells):
             continue

@@ -89,7 +89,7 @@ def assemble(
             f"The files have {len(labels):,} different relation labels; the limit is "
             f"{MAX_RELATIONS:,}. Check the order of the columns."
         )
-    na_labels = find_na_labels(labels, na)
+    na_labels = find_na_labels(labels, inventory.label(na))
     training_pairs = set(pairs["train"])
     trained = [label for label, its in rows["train"].pairs_by_label.items() if its & training_pairs]
     relations, trained_relations = order_relations(labels, trained, na_labels)

@@ -16,6 +16,7 @@ from modeling.worksheets import as_text, is_workbook, read_worksheets
 
 MAX_LENGTH = 5_000_000  # Characters. Wikidata's properties with their descriptions have fewer.
 
+_CELL = re.compile(r'(?:"[^"]*"|\([^()]*\)|[^,;])+')  # “Cause-Effect(e1,e2)” is one.
 _LINES = [
     re.compile(r'(?P<name>.*[^\s,;])[\s,;]{1,9}"?(?P<code>\d+)"?'),
     re.compile(r'"?(?P<code>\d+)"?[\s,;]+(?P<name>.+)'),
@@ -31,12 +32,15 @@ class LabelMap:
         self._unknown: Counter[str] = Counter()
         self._first_lines: dict[str, int] = {}
 
+    def name_of(self, label: str) -> str:
+        return self._relations.get(label, label)
+
     def translate(self, labels: tuple[str, ...], line: int) -> tuple[str, ...]:
         for label in labels:
             if label not in self._relations and label.casefold() not in ALWAYS_NA:
                 self._unknown[label] += 1
                 self._first_lines.setdefault(label, line)
-        return tuple(self._relations.get(label, label) for label in labels)
+        return tuple(map(self.name_of, labels))
 
     def refuse_unknown(self, path: Path) -> None:
         """Call after each file. Dropping such a label, or calling it NA, would change scores."""
@@ -64,7 +68,11 @@ def _entries(path: Path) -> Iterator[tuple[str, str]]:
     if lines and lines[0][1].lstrip().startswith(("{", "[")):
         yield from _json_entries(path, lines)
         return
-    for _, line in lines:
+    for number, line in lines:
+        cells = line.split("\t") if "\t" in line else _CELL.findall(line)
+        if sum(map(bool, map(str.strip, cells))) > 2:
+            cause = "a label map has two columns at most: a name, and its number or code."
+            raise InputError(at_line(path, number, cause))
         if found := next(filter(None, (each.fullmatch(line.strip()) for each in _LINES)), None):
             yield scalar(found["code"]), scalar(unquoted(found["name"]))
 

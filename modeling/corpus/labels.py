@@ -4,8 +4,9 @@ from collections.abc import Collection
 
 from modeling.errors import InputError
 
-ALWAYS_NA = {"na", "n/a", "no_relation", "no relation"}
+ALWAYS_NA = {"na", "n/a", "no_relation", "no relation", "no-relation", "norelation"}
 NA_IF_ALONE = {"other", "none", "unknown"}  # Beside an "NA" these are ordinary relations.
+_MISSING = {"nan", "#n/a"}  # What pandas and spreadsheets make of an "NA", or of a gap.
 
 
 def find_na_labels(labels: Collection[str], given: str | None) -> list[str]:
@@ -13,9 +14,13 @@ def find_na_labels(labels: Collection[str], given: str | None) -> list[str]:
         if given not in labels:
             raise InputError(f"No row has the label “{given}”, which was given as the NA label.")
         return [given]
-    if certain := sorted(label for label in labels if label.casefold() in ALWAYS_NA):
-        return certain
-    likely = sorted(label for label in labels if label.casefold() in NA_IF_ALONE)
+
+    def among(spellings: set[str]) -> list[str]:
+        return sorted(label for label in labels if label.casefold() in spellings)
+
+    if certain := among(ALWAYS_NA):
+        return certain + among(_MISSING)
+    likely = among(NA_IF_ALONE | _MISSING)
     if len({label.casefold() for label in likely}) > 1:
         raise InputError(
             f"Any of {', '.join(likely)} could mean “no relation”. Give the NA label (--na)."

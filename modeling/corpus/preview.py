@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from modeling.arrays import Strings
-from modeling.corpus.formats import table
+from modeling.corpus.formats import open_reader, table
+from modeling.corpus.formats.json_layouts import choosable_keys
 from modeling.corpus.label_maps import read_label_map
 from modeling.corpus.labels import find_na_labels
 from modeling.corpus.rows import Inventory, Rows
@@ -21,6 +22,7 @@ from modeling.corpus.store import SPLITS
 from modeling.corpus.word_vectors import vector_size
 from modeling.errors import InputError
 from modeling.headers import header_of
+from modeling.worksheets import is_workbook
 
 ROWS_READ, ROWS_SHOWN, LABELS_SHOWN = 2_000, 5, 60
 
@@ -40,6 +42,15 @@ class FilePreview(NamedTuple):
     skipped: list[SkippedRow]
     problem: str
 
+    @property
+    def is_whole(self) -> bool:
+        return self.usable + len(self.skipped) < ROWS_READ
+
+
+class ColumnChoices(NamedTuple):
+    titles: list[str]
+    width: int
+
 
 @dataclass
 class Preview:
@@ -55,44 +66,53 @@ class Preview:
 
     @property
     def problems(self) -> list[str]:
-        return list(filter(None, [*(each.problem for each in self.files), self.problem]))
+        """Those that stop the import. The rest of a long file may outweigh a poor start."""
+        certain = [each.problem for each in self.files if each.is_whole or not each.usable]
+        return list(filter(None, [*certain, self.problem]))
+
+    @property
+    def is_whole(self) -> bool:
+        return all(each.is_whole for each in self.files)
 
 
 def preview(paths: Mapping[str, Path], na: str | None, columns: Mapping[str, str]) -> Preview:
     """`paths` is keyed as the arguments of `read_corpus` are."""
-    seen, whole = Preview(), True
+    seen = Preview()
     try:
         for role in filter(paths.__contains__, SPLITS):
             label_map = read_label_map(paths["labels"]) if "labels" in paths else None
             rows = Rows(Inventory(label_map), labelled=role != "unlabeled")
             seen.files.append(_preview_file(role, paths[role], rows, columns))
             seen.labels.update({label: len(its) for label, its in rows.rows_by_label.items()})
-            whole &= len(rows) + len(rows.skipped) < ROWS_READ
         if "vectors" in paths:
             seen.vector_size = vector_size(paths["vectors"])
         if not seen.problems:
             # Further down, a file may yet have the label that the user gave.
-            seen.na_labels = [na] if na and not whole else find_na_labels(seen.labels, na)
+            na = rows.inventory.label(na)
+            seen.na_labels = [na] if na and not seen.is_whole else find_na_labels(seen.labels, na)
     except InputError as error:
         seen.problem = str(error)
     return seen
 
 
-def choosable_columns(paths: Mapping[str, Path]) -> list[str]:
-    """The first row of the first sentence file that is a table, or might be one."""
+def choosable_columns(paths: Mapping[str, Path]) -> ColumnChoices:
+    """Of all the sentence files that are tables, or might be."""
+    titles, width = [], 0
     for role in filter(paths.__contains__, SPLITS):
         with suppress(InputError):
-            if _format_of(paths[role]) in (table.TITLE, None):
-                return header_of(paths[role])
-    return []
+            its = _columns_of(paths[role])
+            titles += its.titles
+            width = max(width, its.width)
+    return ColumnChoices(list(dict.fromkeys(filter(None, titles))), width)
 
 
-def _format_of(path: Path) -> str | None:
-    rows = Rows(Inventory(), labelled=False)
+def _columns_of(path: Path) -> ColumnChoices:
+    if not is_workbook(path) and (keys := choosable_keys(path)) is not None:
+        return ColumnChoices(keys, 0)
+    header, file_format = header_of(path), table.TITLE
     with suppress(InputError):
-        rows.read(path, limit=ROWS_SHOWN**2)
-        return rows.format
-    return rows.format if "JSON" in rows.format else None
+        file_format = open_reader(path, {}).format
+    return ColumnChoices(header if file_format == table.TITLE else [], len(header))
 
 
 def _preview_file(role: str, path: Path, rows: Rows, columns: Mapping[str, str]) -> FilePreview:

@@ -3,7 +3,8 @@
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from itertools import count, islice
+from itertools import count
+from math import inf
 from pathlib import Path
 
 from modeling.arrays import text_hash
@@ -18,6 +19,7 @@ from modeling.unpacking import watching_reads
 
 MAX_SENTENCE_LENGTH = 20_000
 _ROWS_TO_JUDGE_A_FILE = 10_000
+_LONGEST_TITLE = 30
 
 Pair = tuple[str, str]
 
@@ -29,6 +31,10 @@ class Inventory:
         self.tokenizer = Tokenizer()
         self.label_map = label_map
         self.names: dict[str, str] = {}
+
+    def label(self, given: str | None) -> str | None:
+        """A label that the user typed, as the rows have it once they are read."""
+        return self.label_map.name_of(given) if given and self.label_map else given
 
     def add_name(self, entity_id: str, name: str) -> None:
         # The least of an entity's names, so that the order of rows does not matter.
@@ -48,6 +54,7 @@ class Rows:
         # Also from rows that are then skipped: a fact counts whether or not its sentence does.
         self.pairs_by_label: dict[str, set[Pair]] = defaultdict(set)
         self.rows_by_label: dict[str, array[int]] = defaultdict(lambda: array("q"))
+        self._header_labels: set[str] = set()  # Of leading rows that look like a header.
 
         self.pair = array("q")
         self.text_hash = array("Q")
@@ -66,17 +73,21 @@ class Rows:
         path: Path,
         columns: Mapping[str, str] | None = None,
         *,
-        limit: int | None = None,
+        limit: float = inf,
         on_share: Callable[[float], None] = lambda share: None,
     ) -> None:
         """The whole file, or its first `limit` rows."""
         reader = open_reader(path, columns or {})
         self.format = reader.format
         with watching_reads(on_share):
-            for row in islice(reader.rows, limit):
+            for row in reader.rows:
                 self._read_row(path, reader, row)
-                if len(self.skipped) > _ROWS_TO_JUDGE_A_FILE + len(self.pair):
+                usable, skipped = len(self.pair), len(self.skipped)
+                if skipped > _ROWS_TO_JUDGE_A_FILE + usable or usable + skipped >= limit:
                     break
+        for label in self._header_labels.difference(self.rows_by_label):
+            if len(self.pairs_by_label.get(label, ())) == 1:
+                del self.pairs_by_label[label]
         if len(self.skipped) > len(self):
             raise mostly_unusable(path, self.format, self.skipped, len(self))
         if not len(self):
@@ -94,7 +105,7 @@ class Rows:
         pair = record.head.id, record.tail.id
         labels: Iterable[str] = record.labels if self.labelled else ()
         if self.labelled and not labels:
-            raise UnusableRowError("no relation label")
+            raise UnusableRowError("no relation label (pandas saves “NA” as a blank)")
         for label in labels:
             self.pairs_by_label[label].add(pair)
         if len(record.text) > MAX_SENTENCE_LENGTH:
@@ -129,3 +140,5 @@ class Rows:
                 self.add(record)
             except UnusableRowError as error:
                 self.skipped.append(skipped_row(path, row.line, str(error), describe(record)))
+                if not self.pair and len(record.text) <= _LONGEST_TITLE:
+                    self._header_labels.update(record.labels)

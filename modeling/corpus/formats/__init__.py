@@ -10,22 +10,23 @@ from modeling.textfiles import filled_lines
 from modeling.worksheets import is_workbook
 
 # Each gives a reader or None. The surer signs come first: any six columns could be Lin's.
-FORMATS = (json_layouts.reader, lin.marked_reader, table.reader, semeval.reader, lin.reader)
+FORMATS = (json_layouts.reader, table.reader, semeval.reader, lin.reader)
 
 
 def open_reader(path: Path, columns: Mapping[str, str]) -> Reader:
     """`columns` matter only for a table, or for JSON that is like one."""
     if is_workbook(path):
-        return table.required_reader(path, columns)
+        found = table.reader(path, columns) or lin.reader(path, columns)
+        return found or table.required_reader(path, columns)
+    if not any(filled_lines(path)):
+        raise InputError(f"{path.name} is empty.")
     for try_format in FORMATS:
         if reader := try_format(path, columns):
             return reader
-    if not (first := next(filled_lines(path), None)):
-        raise InputError(f"{path.name} is empty.")
     if table.looks_like_one(path):
         return table.required_reader(path, columns)
     cause = (
         "this is in no known corpus format. Each sentence needs its two entities. "
         "For plain text and a table of facts, build a corpus instead (build_corpus)."
     )
-    raise InputError(at_line(path, first[0], cause))
+    raise InputError(at_line(path, next(filled_lines(path))[0], cause))

@@ -59,7 +59,7 @@ def _mentions_by_sentence(
             own = found[mention["sent_id"]].setdefault(number, [])
             sentence = sentences[mention["sent_id"]]
             span = sentence.span(*offsets(mention["pos"]))
-            named = entity(sentence.text, f"{title}#{number}", names[number], span)
+            named = entity(sentence.text, f"{title}#{number}:{names[number]}", names[number], span)
             own.append(named._replace(mention=scalar(mention["name"])))
     return found
 

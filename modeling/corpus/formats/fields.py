@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from itertools import accumulate
+from math import isnan
 from typing import Any, NamedTuple
 
 from modeling.corpus.records import Entity, Span, UnusableRowError
@@ -10,6 +11,12 @@ from modeling.corpus.tokens import UNSPACED
 from modeling.numbers import parse_whole_number
 from modeling.textfiles import printable
 
+END_MARK = "###END###"
+
+_NO_ID = {"", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None"}  # As tools write a gap.
+_LIST = re.compile(r"""\[(?:["'].*["'])?]""")
+_LIST_ITEM = re.compile(r"""(["'])(.*?)\1(?:,|]$)""")
+_SENTENCE_END = re.compile(r"""[.!?。\uff01\uff1f]["'”’」]*$""")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
@@ -53,7 +60,24 @@ def entity(text: str, entity_id: Any, name: Any, span: Span | None = None) -> En
     name = scalar(name) or (text[span[0] : span[1]].strip() if span else "")
     if not name:
         raise UnusableRowError("an entity has no name")
-    return Entity(scalar(entity_id) or name, name, span)
+    return Entity(id_or_name(scalar(entity_id), name), name, span)
+
+
+def id_or_name(entity_id: str, name: str) -> str:
+    return name if entity_id in _NO_ID else entity_id
+
+
+def without_end_mark(text: str) -> str:
+    return text.rstrip().removesuffix(END_MARK).rstrip()
+
+
+def ends_a_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text))
+
+
+def listed(cell: str) -> list[str] | None:
+    """The items, if the cell holds a list as a data frame saves one."""
+    return [item for _, item in _LIST_ITEM.findall(cell)] if _LIST.fullmatch(cell) else None
 
 
 def offsets(pair: Any) -> Span:
@@ -67,8 +91,11 @@ def offsets(pair: Any) -> Span:
 
 
 def labels(given: Any) -> tuple[str, ...]:
+    if isinstance(given, float) and isnan(given):
+        return ("nan",)  # What pandas makes of “NA”.
     return tuple(filter(None, map(scalar, given if isinstance(given, list) else [given])))
 
 
 def scalar(value: Any) -> str:
-    return printable(str(value)).strip() if isinstance(value, str | int | float) else ""
+    usable = isinstance(value, str | int) or (isinstance(value, float) and not isnan(value))
+    return printable(str(value)).strip() if usable else ""

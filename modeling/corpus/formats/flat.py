@@ -10,6 +10,8 @@ from modeling.corpus.formats.markup import is_marked
 from modeling.corpus.records import Record, UnusableRowError
 from modeling.tables import Row
 
+TITLE = "JSON with named keys"
+
 
 class Keys:
     def __init__(self, chosen: Mapping[str, str]) -> None:

@@ -3,14 +3,22 @@
 import json
 import re
 from ast import literal_eval
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from modeling.corpus.formats import casrel, docred, fewrel, flat, opennre, opennre_old, tacred
+from modeling.corpus.formats import (
+    casrel,
+    docred,
+    fewrel,
+    flat,
+    opennre,
+    opennre_old,
+    tacred,
+)
 from modeling.corpus.records import Reader, Record, SourceRow, Unusable, UnusableRowError
 from modeling.errors import InputError, at_line
 from modeling.jsonfiles import JsonRecord, grouped_json_records, json_records
@@ -20,6 +28,7 @@ _RECORDS_TO_SAMPLE = 50
 _ARRAY_OR_INDENTED = re.compile(r"\[\s*[]{]|\{[ \t]*\n")
 _ARRAY_AFTER_TEXT = re.compile(r'\A[^{]*\n(\[\s*\{\s*"\w*)')
 _GROUPED = re.compile(r'\{\s*"[^"]*"\s*:\s*\[\s*[]{]')
+_SPLIT = re.compile(r"(train|training|test|dev|val|valid|validation)(?![a-z])", re.IGNORECASE)
 
 
 class Layout(NamedTuple):
@@ -38,39 +47,81 @@ LAYOUTS = (
 )
 
 
+_TACRED_COPY = Layout(
+    "TACRED JSON, with exclusive ends", tacred.recognises, partial(tacred.parse, inclusive=False)
+)
+
+
 def reader(path: Path, columns: Mapping[str, str]) -> Reader | None:
+    if not (rows := _source(path)):
+        return None
+    sample = list(islice(rows(), _RECORDS_TO_SAMPLE))
+    if not sample:
+        raise InputError(f"{path.name} has no rows of data.")
+    keys = flat.Keys(columns)
+    layout = _layout(sample, (*LAYOUTS, Layout(flat.TITLE, keys.recognises, keys.parse)))
+    if layout:
+        return Reader(layout.title, rows(), partial(_parse, layout))
+    cause = "not a complete JSON object."
+    if isinstance(first := sample[0].data, dict):
+        cause = (
+            f"no known corpus format has the keys {printable(', '.join(first))[:200]}. "
+            "If the sentence and each entity have a key of their own, name them with --columns."
+        )
+    raise InputError(at_line(path, sample[0].line, cause))
+
+
+def choosable_keys(path: Path) -> list[str] | None:
+    """None unless the file is JSON. A known layout leaves no keys to choose."""
+    if not (rows := _source(path)):
+        return None
+    sample = list(islice(rows(), _RECORDS_TO_SAMPLE))
+    records = [] if _layout(sample, LAYOUTS) else _objects(sample)
+    return list(map(printable, records[0])) if records else []
+
+
+def _source(path: Path) -> Callable[[], Iterator[SourceRow]] | None:
     start = opening(path)
-    if _GROUPED.match(start):
-        with suppress(InputError):  # It may be a record that begins with a list.
-            return _reader(path, columns, lambda: _of_records(grouped_json_records(path)))
+    if _GROUPED.match(start) and not _begins_with_a_record(path):
+        return lambda: _of_records(_of_one_split(path, grouped_json_records(path)))
     if _ARRAY_OR_INDENTED.match(start):
-        return _reader(path, columns, lambda: _of_records(json_records(path)))
+        return lambda: _of_records(json_records(path))
     if late := _ARRAY_AFTER_TEXT.search(start):
         cause = f"has text above its JSON, which begins “{late[1]}”. Remove that text."
         raise InputError(f"{path.name} {printable(cause)}")
     if any(line.lstrip().startswith('{"') or _object(line.strip()) for line in first_lines(path)):
-        return _reader(path, columns, lambda: _of_lines(path))
+        return lambda: _of_lines(path)
     return None
 
 
-def _reader(
-    path: Path, columns: Mapping[str, str], rows: Callable[[], Iterator[SourceRow]]
-) -> Reader:
-    keys = flat.Keys(columns)
-    layouts = *LAYOUTS, Layout("JSON with named keys", keys.recognises, keys.parse)
-    for row in islice(rows(), _RECORDS_TO_SAMPLE):
-        for layout in layouts:
-            if isinstance(row.data, dict) and layout.recognises(row.data):
-                return Reader(layout.title, rows(), partial(_parse, layout))
-    if not (first := next(rows(), None)):
-        raise InputError(f"{path.name} has no rows of data.")
-    cause = "not a complete JSON object."
-    if isinstance(first.data, dict):
-        cause = (
-            f"no known corpus format has the keys {printable(', '.join(first.data))[:200]}. "
-            "If the sentence and each entity have a key of their own, name them with --columns."
-        )
-    raise InputError(at_line(path, first.line, cause))
+def _begins_with_a_record(path: Path) -> bool:
+    """One whose first value is a list, which looks like a list of records under a key."""
+    with suppress(InputError):
+        first, *more = (each.value for each in islice(json_records(path), 2))
+        has_text = any(isinstance(value, str) for value in first.values())
+        return any(each.recognises(first) for each in LAYOUTS) or (has_text and bool(more))
+    return False
+
+
+def _objects(sample: Iterable[SourceRow]) -> list[dict[str, Any]]:
+    return [row.data for row in sample if isinstance(row.data, dict)]
+
+
+def _layout(sample: Iterable[SourceRow], layouts: Sequence[Layout]) -> Layout | None:
+    records = _objects(sample)
+    found = next((each for row in records for each in layouts if each.recognises(row)), None)
+    if found and found.parse is tacred.parse and tacred.have_exclusive_ends(records):
+        return _TACRED_COPY
+    return found
+
+
+def _of_one_split(path: Path, records: Iterator[JsonRecord]) -> Iterator[JsonRecord]:
+    first = ""
+    for record in records:
+        if _SPLIT.match(record.group) and record.group != (first := first or record.group):
+            cause = f"it holds both “{first}” and “{record.group}”. Save each split as a file."
+            raise InputError(at_line(path, record.line, printable(cause)))
+        yield record
 
 
 def _parse(layout: Layout, data: Any) -> Iterable[Record | Unusable]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from modeling.corpus.formats.fields import Tokens, entity, joined, labels, offsets, scalar, string
 from modeling.corpus.records import Entity, Record, Span, UnusableRowError
-from modeling.corpus.spellings import spells
+from modeling.corpus.spellings import spells, splits_word
 
 
 def recognises(row: dict[str, Any]) -> bool:
@@ -17,7 +17,18 @@ def parse(row: dict[str, Any]) -> Iterator[Record]:
     tokens = None if isinstance(row.get("text"), str) or words is None else joined(words)
     text = tokens.text if tokens else string(row, "text")
     head, tail = _entity(row, "h", text, tokens), _entity(row, "t", text, tokens)
-    yield Record(text, head, tail, labels(row.get("anno_relation_list") or row.get("relation")))
+    if not tokens and _is_cut_short(row["h"], head, text) and _is_cut_short(row["t"], tail, text):
+        raise UnusableRowError("no names, and offsets that end one letter before the words do")
+    annotated = row.get("anno_relation_list")
+    relations = row.get("relation") if annotated is None else annotated or "NA"
+    yield Record(text, head, tail, labels(relations))
+
+
+def _is_cut_short(given: dict[str, Any], found: Entity, text: str) -> bool:
+    """By an inclusive end, which only a name could confirm."""
+    if given.get("name") or not found.span:
+        return False
+    return splits_word(text, found.span[1]) and not splits_word(text, found.span[1] + 1)
 
 
 def _entity(row: dict[str, Any], key: str, text: str, tokens: Tokens | None) -> Entity:

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from modeling.corpus.formats.fields import entity, labels, string
-from modeling.corpus.formats.lin import END_MARK
+from modeling.corpus.formats.fields import entity, labels, string, without_end_mark
 from modeling.corpus.records import Record, UnusableRowError
 
 
@@ -15,7 +14,7 @@ def recognises(row: dict[str, Any]) -> bool:
 def parse(row: dict[str, Any]) -> Iterator[Record]:
     if not recognises(row):
         raise UnusableRowError("no “sentence”, “head” and “tail”")
-    text = string(row, "sentence").rstrip().removesuffix(END_MARK).rstrip()
+    text = without_end_mark(string(row, "sentence"))
     head, tail = (
         entity(text, each.get("id"), each.get("word", each.get("name")))
         for each in (row["head"], row["tail"])

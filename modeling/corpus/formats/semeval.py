@@ -8,17 +8,23 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from modeling.corpus.formats.fields import labels
+from modeling.corpus.formats.fields import ends_a_sentence, labels
 from modeling.corpus.formats.markup import is_marked, marked
-from modeling.corpus.records import Reader, Record, SourceRow
+from modeling.corpus.records import Reader, Record, SourceRow, UnusableRowError
+from modeling.tables import unquoted
 from modeling.textfiles import filled_lines, first_lines
 
 _MOST_LABEL_WORDS = 4
-_NUMBERED = re.compile(r'\s*\d+(\t|[\s,;]+(?="))')
+# A comma may also be a sentence's own, as in “1,000 people” and “1990, when”.
+_NUMBERED = re.compile(r'\s*\d+(\t|[\s,;]+(?=")|[,;](?!\s|\d{3}\b))')
+_COMMA_BEFORE_LABEL = re.compile(r'(?<=[.!?。"])[,;](?=[^\s<]+$)')
+_EMPTY_CELLS = " \t,;"
 
 
 def reader(path: Path, columns: Mapping[str, str]) -> Reader | None:
-    if any(map(is_marked, first_lines(path))):
+    """Not for a table in which several cells could be the label."""
+    sentences = [_split(line) for line in first_lines(path) if is_marked(line)]
+    if 2 * sum(len(beside) < 2 for _, beside in sentences) > len(sentences):
         return Reader("SemEval markup", _rows(path), _parse)
     return None
 
@@ -26,10 +32,11 @@ def reader(path: Path, columns: Mapping[str, str]) -> Reader | None:
 def _rows(path: Path) -> Iterator[SourceRow]:
     row = None
     for number, line in filled_lines(path):
-        if line.lstrip().casefold().startswith("comment:"):
+        cell = unquoted(line.strip(_EMPTY_CELLS))
+        if not cell or cell.casefold().startswith("comment:"):
             continue
-        if row and len(row.data) == 1 and _is_label(line):
-            row.data.append(line)
+        if row and len(row.data) == 1 and _is_label(cell):
+            row.data.append(cell)
             continue
         if row:
             yield row
@@ -38,20 +45,29 @@ def _rows(path: Path) -> Iterator[SourceRow]:
         yield row
 
 
-def _is_label(line: str) -> bool:
-    return (
-        len(line.split()) <= _MOST_LABEL_WORDS and "\t" not in line.strip() and not is_marked(line)
-    )
+def _is_label(cell: str) -> bool:
+    is_sentence = len(cell.split()) > _MOST_LABEL_WORDS or ends_a_sentence(cell) or is_marked(cell)
+    return not is_sentence and "\t" not in cell
+
+
+def _split(line: str) -> tuple[str, list[str]]:
+    """The sentence, and the filled cells before and after it but for its number."""
+    numbered = _NUMBERED.match(line)
+    line = line[numbered.end() if numbered else 0 :].strip()
+    cells = _COMMA_BEFORE_LABEL.sub("\t", line).split("\t")
+    places = [place for place, cell in enumerate(cells) if is_marked(cell)] or [0]
+    first, last = places[0], places[-1]
+    sentence = unquoted(" ".join(cells[first : last + 1]).strip())
+    if numbered and sentence.startswith('"') and sentence.endswith('"'):
+        sentence = sentence[1:-1]  # SemEval does not double the quotes inside.
+    beside = [unquoted(cell.strip(_EMPTY_CELLS)) for cell in cells[last + 1 :] + cells[:first]]
+    return sentence, list(filter(None, beside))
 
 
 def _parse(lines: list[str]) -> Iterator[Record]:
     first, *below = lines
-    numbered = _NUMBERED.match(first)
-    # The label may also stand beside the sentence, before or after it.
-    cells = first[numbered.end() if numbered else 0 :].strip().split("\t")
-    places = [place for place, cell in enumerate(cells) if is_marked(cell)] or [0]
-    sentence = " ".join(cells[places[0] : places[-1] + 1]).strip()
-    if numbered and sentence.startswith('"') and sentence.endswith('"'):
-        sentence = sentence[1:-1]
-    label = next(filter(str.strip, [*cells[places[-1] + 1 :], *below, *cells[: places[0]]]), "")
-    yield marked(sentence)._replace(labels=labels(label))
+    sentence, beside = _split(first)
+    record = marked(sentence)
+    if len(beside) > 1:
+        raise UnusableRowError("several cells could be the label")
+    yield record._replace(labels=labels((beside + below)[:1]))

@@ -2,21 +2,25 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
 from modeling.columns import Columns
-from modeling.corpus.formats import lin
-from modeling.corpus.formats.fields import entity
-from modeling.corpus.formats.lin import END_MARK
+from modeling.corpus.formats.fields import (
+    ends_a_sentence,
+    entity,
+    id_or_name,
+    listed,
+    without_end_mark,
+)
 from modeling.corpus.formats.markup import is_marked, marked
 from modeling.corpus.records import Entity, Reader, Record, SourceRow, UnusableRowError
-from modeling.corpus.spellings import names, spells
+from modeling.corpus.spellings import spelling, spells
 from modeling.errors import InputError
 from modeling.headers import NoTableError, header_of
 from modeling.numbers import parse_whole_number
 from modeling.tables import Row, read_table
-from modeling.worksheets import is_workbook
 
 TITLE = "a table"
 _HEADS = "head subject subj entity1 entity_1 e1 h head_entity".split()
@@ -31,7 +35,7 @@ ALIASES = {
     "head_start": [f"{name}_start" for name in _HEADS],
     "tail_start": [f"{name}_start" for name in _TAILS],
 }
-_LINS_COLUMNS = dict(zip("head_id tail_id head tail relation text".split(), "123456", strict=True))
+_ROWS_TO_SAMPLE = 5
 _HINT = "Choose the columns by title or number (--columns text=A,head=B,tail=C,relation=D)."
 
 
@@ -48,13 +52,11 @@ def reader(path: Path, columns: Mapping[str, str]) -> Reader | None:
 def required_reader(path: Path, columns: Mapping[str, str]) -> Reader:
     try:
         rows = _read(path, wanted(columns, "text", "head", "tail"))
-    except NoTableError as error:
+    except InputError as error:
         if _has_marks(path, wanted(columns, "text")):
             rows = _read(path, wanted(columns, "text"))
-        elif columns:
+        elif columns or not isinstance(error, NoTableError):
             raise
-        elif _is_lins_from_a_spreadsheet(path):
-            rows = _read(path, wanted(_LINS_COLUMNS, "text", "head", "tail"))
         else:
             raise NoTableError(f"{error} {_HINT}") from error
     described = (
@@ -74,13 +76,14 @@ def parse(row: Row) -> Iterator[Record]:
     if row.overflows:
         raise UnusableRowError("more cells than the header has")
     cells = row.cells
-    text = cells["text"].removesuffix(END_MARK).rstrip()
+    text, label = without_end_mark(cells["text"]), cells["relation"]
+    if " " in label and ends_a_sentence(label) and not ends_a_sentence(text):
+        raise UnusableRowError("the sentence runs on into the label; quote cells that have commas")
     if is_marked(text):
-        text, head, tail, *_ = marked(text)
-        head, tail = _named(cells, "head", head), _named(cells, "tail", tail)
+        text, head, tail = _marked(cells, text)
     else:
         head, tail = _entity(cells, "head", text), _entity(cells, "tail", text)
-    yield Record(text, head, tail, (cells["relation"],) if cells["relation"] else ())
+    yield Record(text, head, tail, _labels(label))
 
 
 def _read(path: Path, columns: Columns) -> Iterator[Row]:
@@ -95,22 +98,30 @@ def _read(path: Path, columns: Columns) -> Iterator[Row]:
 
 
 def _has_marks(path: Path, columns: Columns) -> bool:
-    with suppress(NoTableError, StopIteration):
-        return is_marked(next(_read(path, columns)).cells["text"])
+    with suppress(InputError):
+        rows = islice(_read(path, columns), _ROWS_TO_SAMPLE)
+        return any(is_marked(row.cells["text"]) for row in rows)
     return False
 
 
-def _is_lins_from_a_spreadsheet(path: Path) -> bool:
-    with suppress(NoTableError):
-        cells = header_of(path)
-        if len(cells) >= len(_LINS_COLUMNS) and (is_workbook(path) or not lin.reader(path, {})):
-            return END_MARK in "".join(cells[5:]) or all(names(cells[5], n) for n in cells[2:4])
-    return False
+def _labels(cell: str) -> tuple[str, ...]:
+    if (several := listed(cell)) is None:
+        return (cell,) if cell else ()
+    return tuple(several) or ("NA",)
+
+
+def _marked(cells: Mapping[str, str], sentence: str) -> tuple[str, Entity, Entity]:
+    """Marks often count in the order of the text, while the columns say which is the head."""
+    text, first, second, *_ = marked(sentence)
+    given = [spelling(cells[role]) for role in ("head", "tail")]
+    if given == [spelling(second.name), spelling(first.name)] and given[0] != given[1]:
+        first, second = second, first
+    return text, _named(cells, "head", first), _named(cells, "tail", second)
 
 
 def _named(cells: Mapping[str, str], role: str, mention: Entity) -> Entity:
     name = cells[role] or mention.name
-    return Entity(cells[f"{role}_id"] or name, name, mention.span, mention.name)
+    return Entity(id_or_name(cells[f"{role}_id"], name), name, mention.span, mention.name)
 
 
 def _entity(cells: Mapping[str, str], role: str, text: str) -> Entity:
@@ -118,7 +129,8 @@ def _entity(cells: Mapping[str, str], role: str, text: str) -> Entity:
     found = entity(text, cells[f"{role}_id"], cells[role])
     if cells[f"{role}_start"]:
         with suppress(ValueError):
-            start = parse_whole_number(cells[f"{role}_start"], role)
-            if spells(text, span := (start, start + len(found.name)), found.name):
-                return found._replace(span=span)
+            given = parse_whole_number(cells[f"{role}_start"], role)
+            for start in given, given - 1:  # It may count from 1, or a space that was stripped.
+                if spells(text, span := (start, start + len(found.name)), found.name):
+                    return found._replace(span=span)
     return found

@@ -73,22 +73,26 @@ class ConfirmImportForm(ActionForm):
         super().__init__(*args, **kwargs)
         self.draft, self.paths = draft, uploaded_paths(draft)
         self.fields["name"].initial = draft.arguments["name"]
-        if header := choosable_columns(self.paths):
+        header, width = choosable_columns(self.paths)
+        self.has_titles = bool(header)
+        if header or width:
             found = table.wanted({}).candidates(header)
-            titles = [(title, title[:60]) for title in header if title]
-            numbers = [(str(number), f"Column {number}") for number in range(1, len(header) + 1)]
+            titles = [(title, title[:60]) for title in header]
+            numbers = [(str(number), f"Column {number}") for number in range(1, width + 1)]
             for role, label in _COLUMNS.items():
                 usual = ", ".join(header[place] for place in found.get(role, ()))
-                automatic = "", f"{usual} (detected)" if usual else "None"
-                choices: Any = [automatic, ("By title", titles), ("Without a header", numbers)]
+                automatic = "", f"{usual} (detected)" if usual else "Not chosen"
+                choices: Any = [automatic, ("By title", titles), ("By number", numbers)]
                 self.fields[role] = forms.ChoiceField(label=label, required=False, choices=choices)
 
     def fieldsets(self) -> list[tuple[str | None, dict[str, Any]]]:
-        columns = [role for role in _COLUMNS if role in self.fields]
-        table_part = (
-            [("Columns", {"fields": [columns[:2], columns[2:4], columns[4:]]})] if columns else []
-        )
-        return [(None, {"fields": ["name", "na"]}), *table_part]
+        roles = list(_COLUMNS)
+        columns = {
+            "fields": [roles[:2], roles[2:4], roles[4:]],
+            "classes": [] if self.has_titles or self.seen.problems else ["collapse"],
+        }
+        basics = None, {"fields": ["name", "na"]}
+        return [basics, ("Columns", columns)] if "text" in self.fields else [basics]
 
     @cached_property
     def seen(self) -> Preview:
