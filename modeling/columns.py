@@ -79,6 +79,6 @@ def parse_choice(text: str) -> dict[str, str]:
     for part in re.split(r"[,;](?=\s*[\w -]+=)", text) if text.strip() else ():
         name, _, title = (piece.strip() for piece in part.partition("="))
         if not title or column_name(name) in chosen:
-            raise InputError("Columns are given once each, as in text=Sentence,head=Subject.")
+            raise InputError("Columns are given once each, as in head=Subject,tail=Object.")
         chosen[column_name(name)] = title
     return chosen

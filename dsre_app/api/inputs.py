@@ -7,6 +7,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import Model, QuerySet
+from django.utils.datastructures import MultiValueDict
 from rest_framework import negotiation, parsers, serializers
 from rest_framework.exceptions import ParseError
 from rest_framework.renderers import BaseRenderer
@@ -68,6 +69,10 @@ class Input(serializers.Serializer[Any]):
         if isinstance(data, dict) and (unknown := [key for key in data if key not in self.fields]):
             hint = f"Unknown field. Choose from: {', '.join(self.fields)}."
             raise serializers.ValidationError({unknown[0]: hint})
+        if isinstance(data, MultiValueDict):
+            for key, values in data.lists():
+                if len(values) > 1 and isinstance(self.fields[key], serializers.FileField):
+                    raise serializers.ValidationError({key: "Give one file."})
         return super().to_internal_value(data)
 
 

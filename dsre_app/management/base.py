@@ -1,7 +1,7 @@
 """What every command shares: set-up, errors without tracebacks, and `--json`."""
 
 import json
-from argparse import ArgumentParser, Namespace
+from argparse import Action, ArgumentError, ArgumentParser, Namespace
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,6 +24,17 @@ class Outcome(NamedTuple):
     data: dict[str, Any]
 
 
+class _Store(Action):
+    """As argparse's own, but a second file for an option does not silently replace the first."""
+
+    def __call__(
+        self, parser: ArgumentParser, given: Namespace, value: Any, option_string: str | None = None
+    ) -> None:
+        if isinstance(value, Path) and getattr(given, self.dest) is not self.default:
+            raise ArgumentError(self, "give one file, once")
+        setattr(given, self.dest, value)
+
+
 class WorkbenchCommand(BaseCommand):
     requires_system_checks = []
     _stage = ""
@@ -35,6 +46,7 @@ class WorkbenchCommand(BaseCommand):
         raise NotImplementedError
 
     def add_arguments(self, parser: CommandParser) -> None:
+        parser.register("action", None, _Store)
         self.arguments(parser)
         parser.add_argument("--json", action="store_true", help="print one JSON object")
 
@@ -95,7 +107,7 @@ def table_format(path: Path, offered: Collection[str]) -> str:
     extension = path.suffix[1:].lower()
     if extension in offered:
         return extension
-    if extension in ("xls", "xlsm", "ods", "json", "jsonl", "xml"):
+    if extension in ("xls", "xlsm", "ods", "json", "jsonl", "xml", "gz", "bz2", "xz", "zip"):
         raise InputError(f"{path.name}: this table is written as .{', .'.join(offered)}.")
     return "csv"
 

@@ -19,13 +19,20 @@ def read_descriptions(path: Path, entity_names: Mapping[str, str]) -> dict[str, 
     for entity_id, name in entity_names.items():
         ids_by_name[spelling(name)].append(entity_id)
 
+    def entities(key: str, name: str) -> list[str]:
+        if key in entity_names:
+            return [key]
+        # Under an unknown id, a namesake with an id of its own is someone else.
+        without_id = [each for each in ids_by_name.get(name, ()) if spelling(each) == name]
+        return ids_by_name.get(spelling(key), without_id)
+
     texts = defaultdict(list)
     for line, row in _rows(path):
         key = next((str(row[key]) for key in _KEYS if row.get(key) not in (None, "")), None)
         if key is None or not isinstance(row.get("description", 0), str | None):
             raise InputError(at_line(path, line, "a row needs an id or name, and a description."))
         if row["description"]:
-            for entity_id in [key] if key in entity_names else ids_by_name.get(spelling(key), []):
+            for entity_id in entities(key, spelling(str(row.get("name") or ""))):
                 texts[entity_id].append(str(row["description"]))
     if not texts:
         raise InputError(f"{path.name} describes no entity of this corpus, by id or by name.")

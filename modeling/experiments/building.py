@@ -13,7 +13,7 @@ from modeling.experiments.models import Corpus, Job
 from modeling.experiments.uploads import queue_uploads, uploaded_paths
 
 SOURCE_ROLES = {
-    "text": "Plain text: a sentence or a paragraph to a line, or wrapped paragraphs.",
+    "text": "Plain text, or JSON documents or a table with “text”.",
     "kb": "A table of facts, with “head”, “relation” and “tail”, and optionally their ids.",
     "aliases": "Other names: a table with “name” (or “id”) and “alias”. Separate several by |.",
     **{role: FILE_ROLES[role] for role in ("descriptions", "vectors")},

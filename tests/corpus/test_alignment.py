@@ -11,8 +11,9 @@ from openpyxl import Workbook
 
 from modeling.corpus.alignment import Options, align_corpus
 from modeling.corpus.alignment.names import Name, NameFinder
+from modeling.corpus.alignment.paragraphs import are_wrapped
 from modeling.corpus.alignment.partition import partition
-from modeling.corpus.alignment.sentences import split_sentences
+from modeling.corpus.alignment.sentences import MAX_LENGTH, split_sentences
 from modeling.errors import InputError
 
 HEADER = "head,relation,tail"
@@ -201,6 +202,9 @@ TEXTS = {
     "wrapped without blank lines": textwrap.fill(" ".join(STORIES), 72),
     "one long line": " ".join(STORIES * 40),
     "documents": "\n".join(json.dumps({"id": 1, "text": each}) for each in PARAGRAPHS),
+    "an array": json.dumps([{"text": each} for each in PARAGRAPHS], indent=1),
+    "a table": "id,Text\n" + "\n".join(f'1,"{each}"' for each in PARAGRAPHS),
+    "soft hyphens": SENTENCES.replace("Town", "To\xadwn"),
     "windows": SENTENCES.replace("\n", " \r\n").replace(" ", "\u00a0").encode("utf-16"),
     "packed": gzip.compress(SENTENCES.encode()),
 }
@@ -213,6 +217,58 @@ def test_text_reads_alike_however_it_is_laid_out(build, layout):
 
 def test_lines_without_full_stops_are_not_joined(build):
     assert len(rows_of(build(SENTENCES.replace(".", "")))) == 2 * len(BIRTHS)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Mayor visits Leeds", "Will the bridge fall?", "Rain floods the hall", "Ada opens a mill"],
+        ["甲" * length + "。" * (length % 4 == 0) for length in range(17, 66, 3)],
+    ],
+)
+def test_headlines_and_ragged_lines_are_not_wrapped_text(lines):
+    assert not are_wrapped(lines)
+
+
+@settings(max_examples=60)
+@given(st.lists(st.sampled_from(["(a)", "(b)", "1)", "2)", "•", "Go.", "on", '"', "pay " * 990])))
+def test_cutting_ends_and_loses_no_word(pieces):
+    text = " ".join(" ".join(pieces).split())
+    cut = [each.text for each in split_sentences(text, lambda window: [], "en")]
+    if all(len(each) <= MAX_LENGTH for each in cut):
+        assert "".join(cut).replace(" ", "") == text.replace(" ", "")
+
+
+def test_the_first_item_of_a_list_is_a_sentence(build):
+    found = marked(build, "(a) Ada saw Ur. (b) Bo saw Ely.", "Ada,saw,Ur", "Bo,saw,Ely")
+    assert found == {"(a) [Ada] saw {Ur}.", "(b) [Bo] saw {Ely}."}
+
+
+def test_a_region_does_not_hide_the_language(build):
+    text = "Ada war z. B. am 3. Mai bzw. ca. 1900 in Ulm."
+    assert len(marked(build, text, "Ada,in,Ulm", language="de-DE")) == 1
+
+
+@pytest.mark.parametrize(("label", "options"), [("unknown", {}), ("nil", {"na": "nil"})])
+def test_a_tables_own_na_label_and_placeholders_make_no_facts(build, label, options):
+    kb = [*BASE_FACTS, f"Ada,{label},Ur", "Ada,died_in,-"]
+    built = build(f"{BASE_TEXT}Ada - a poet - saw Ur.", kb, **options)
+    assert {row[:3] for row in rows_of(built)} == {("Ada", "NA", "Ur"), ("Ur", "NA", "Ada")}
+    assert (built.summary["na_labels"], built.summary["skipped"]) == (["NA", label], 1)
+
+
+def test_tables_with_ids_serve_facts_that_have_only_names(build):
+    aliases = ["id,name,alias", "Q1,Alda P,Al", "Q2,Nobody,No"]
+    descriptions = ["id,name,description", "Q1,Alda P,Of Town 0."]
+    built = build(SENTENCES.replace("Alda P", "Al"), aliases=aliases, descriptions=descriptions)
+    assert len(facts_of(built)) == len(BIRTHS)
+    assert built.summary["alignment"]["alias_rows_passed_over"] == 1
+    assert sum(built.summary[split]["linked_positive_pairs"] for split in ("train", "test")) == 1
+
+
+def test_sentences_that_test_and_train_share_are_counted(build):
+    built = build("Ada saw Ur and Ely.", [HEADER, "Ada,saw,Ur", "Ada,saw,Ely"])
+    assert built.summary["alignment"]["test_rows_with_a_training_sentence"] == 2
 
 
 def test_wrapped_chinese_is_joined_without_spaces(build):
@@ -306,10 +362,17 @@ def test_descriptions_feed_the_filter(build):
     ("given", "message"),
     [
         ({"text": "Nothing here."}, r"(?s)facts.csv: no pair .*never found: 24 \(“Alda P”"),
-        ({"text": ""}, "Sentences with two entities: 0 of 0"),
+        ({"text": ""}, "text.txt has no text"),
         ({"text": STORIES[0]}, "only one pair"),
         ({"text": b"Fine.\ncaf\xe9 noir"}, "text.txt, line 2: this is not UTF-8"),
-        ({"text": '{"body": "Ada"}'}, "text.txt, line 1: a JSON line needs the key “text”"),
+        ({"text": '{"body": "Ada"}'}, "text.txt, line 1: not a complete JSON object with the key"),
+        ({"text": '{"text": "A"}\n{"text": "B'}, "text.txt, line 2: not a complete JSON"),
+        ({"kb": [HEADER, "A,in,B", "A,In,C"]}, "facts.csv: The labels “In” and “in” differ"),
+        (
+            {"kb": [f"head_id,tail_id,{HEADER}", "1,2,Ada,in,Ur", "2,3,Bo,in,Ely"]},
+            "line 3: the id 2 is “Bo”, but on line 2 it is “Ur”",
+        ),
+        ({"language": "German"}, "language must be a code"),
         ({"kb": ""}, "facts.csv, line 1: no column named head"),
         ({"kb": [HEADER]}, "facts.csv has no facts"),
         ({"kb": [HEADER, "Ada,,Leeds"]}, "facts.csv, line 2: no head, relation or tail"),

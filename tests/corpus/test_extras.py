@@ -50,6 +50,18 @@ def test_a_label_map_names_the_relations(read, content, labels):
     assert corpus.test.facts.tolist() == [[0, 1]]
 
 
+def test_a_label_map_has_two_columns(read):
+    assert read("labels", "r(a,b),1\nNA,0", [1, 0]).corpus.relations == ["NA", "r(a,b)"]
+    with pytest.raises(InputError, match="line 2: a label map has two columns"):
+        read("labels", ",relation,id\n0,NA,0\n1,born in,1", [1, 0])
+
+
+def test_the_na_label_may_be_given_by_its_number(tmp_path):
+    test = write_lines(tmp_path / "test", [row("A", "B", 0), row("C", "D", 1)])
+    labels = write_lines(tmp_path / "labels", ["nil 0", "left 1"])
+    assert read_corpus(test=test, labels=labels, na="0").summary["na_labels"] == ["nil"]
+
+
 def test_a_label_outside_the_map_is_named_with_its_line_and_count(read):
     message = "test, line 2: the label “died” is not in labels. Rows with it: 2"
     with pytest.raises(InputError, match=message):

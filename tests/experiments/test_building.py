@@ -3,7 +3,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.datastructures import MultiValueDict
+from rest_framework.exceptions import ValidationError
 
+from dsre_app.api.sources import CorpusSources
 from modeling.experiments.models import Corpus, Job
 from modeling.experiments.runner import run_job
 
@@ -72,3 +75,17 @@ def test_uploads_become_a_corpus_on_a_worker(client_of, researcher, storage):
     assert "How the text was aligned" in admin.get(address, follow=True).text
     assert Corpus.objects.get(created_by=researcher).summary["test"]["facts"] == 6
     assert list(storage.glob("uploads/*")) == []
+
+
+def test_a_second_file_never_silently_replaces_the_first(build, tmp_path, researcher):
+    text, facts = sources(*ENGLISH)
+    first, rest = text.split(". ", 1)
+    (tmp_path / "more.txt").write_text(first, "utf-8")
+    with pytest.raises(CommandError, match="--kb: give one file"):
+        build(rest, facts, "--kb", tmp_path / "more.txt")
+    assert build(rest, facts, "--text", tmp_path / "more.txt")["alignment"]["facts_found"] == 12
+
+    files = [SimpleUploadedFile("f.txt", each.encode()) for each in (first, rest, facts)]
+    uploads = MultiValueDict({"name": ["up"], "text": files[:2], "kb": files[2:]})
+    with pytest.raises(ValidationError, match="Give one file"):
+        CorpusSources.read(uploads)

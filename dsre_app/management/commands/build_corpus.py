@@ -1,6 +1,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from dsre_app.management.base import Outcome, WorkbenchCommand
 from dsre_app.management.outcomes import corpus_outcome
@@ -13,12 +14,13 @@ class Command(WorkbenchCommand):
 
     def arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name")
+        several: dict[str, Any] = {"nargs": "+", "action": "extend"}
         for role, explanation in SOURCE_ROLES.items():
             parser.add_argument(
                 f"--{role}",
                 type=Path,
                 metavar="FILE",
-                nargs="+" if role == "text" else None,
+                **(several if role == "text" else {}),
                 required=role in REQUIRED_SOURCES,
                 help=explanation,
             )

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from modeling.corpus.alignment.knowledge import KnowledgeBase, Reference
+from modeling.corpus.formats.fields import listed
 from modeling.errors import InputError
 from modeling.headers import NoTableError
 from modeling.tables import Row, read_table
@@ -17,8 +18,6 @@ _TITLES = {
 }
 # Not the comma, which many names have: “Washington, D.C.”
 _SEPARATOR = re.compile(r"[|;\uff1b]")
-_LIST = re.compile(r"""\[(?:["'].*["'])?]""")
-_LIST_ITEM = re.compile(r"""(["'])(.*?)\1(?:,|]$)""")
 
 
 def read_aliases(path: Path, knowledge: KnowledgeBase) -> None:
@@ -32,14 +31,13 @@ def read_aliases(path: Path, knowledge: KnowledgeBase) -> None:
 
 
 def _rows(path: Path) -> Iterator[Row]:
-    for *required, optional in ("id", "alias", "name"), ("id", "name", "alias"):
-        with suppress(NoTableError):
-            return read_table(path, required, [optional], aliases=_TITLES)
+    with suppress(NoTableError):
+        return read_table(path, ["id", "alias"], ["name"], aliases=_TITLES)
+    with suppress(NoTableError):
+        return read_table(path, ["id", "name"], ["alias"], aliases=_TITLES)
     return read_table(path, ["name", "alias"], ["id"], aliases=_TITLES)
 
 
 def _aliases(row: Row) -> list[str]:
     cell = row.cells["alias"]
-    if _LIST.fullmatch(cell):  # As a data frame saves a column of lists.
-        return [alias for _, alias in _LIST_ITEM.findall(cell)]
-    return _SEPARATOR.split(cell)
+    return _SEPARATOR.split(cell) if (aliases := listed(cell)) is None else aliases

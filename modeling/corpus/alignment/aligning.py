@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from modeling.corpus.alignment.alias_tables import read_aliases
 from modeling.corpus.alignment.fact_tables import read_facts
 from modeling.corpus.alignment.knowledge import KnowledgeBase
@@ -36,8 +38,8 @@ def align_corpus(
     if vectors:
         vector_size(vectors)  # A wrong file is refused before the long part.
     on_progress(f"Reading {kb.name}", 0)
-    table = read_facts(kb, options.columns)
-    knowledge = KnowledgeBase(table.facts)
+    table = read_facts(kb, options.columns, options.na)
+    knowledge = KnowledgeBase(table.facts, table.na_labels)
     table.facts.clear()
     if aliases:
         read_aliases(aliases, knowledge)
@@ -63,14 +65,20 @@ def align_corpus(
     for split_rows in rows.values():
         split_rows.format = FORMAT
     rows["train"].skipped = table.skipped + harvest.skipped
+    shared = np.isin(rows["test"].text_hash, rows["train"].text_hash)
+    found["test_rows_with_a_training_sentence"] = int(shared.sum())
 
     on_progress("Building bags", 0.9)
     built = assemble(rows, descriptions=described)
     if vectors:
         on_progress(f"Reading {vectors.name}", 0.95)
         built = with_word_vectors(built, vectors)
-    mentions = {"by name or alias": sum(map(len, rows.values()))}
-    return built._replace(summary=built.summary | {"mentions": mentions, "alignment": found})
+    told = {
+        "na_labels": sorted({"NA", *table.na_labels}),
+        "mentions": {"by name or alias": sum(map(len, rows.values()))},
+        "alignment": found,
+    }
+    return built._replace(summary=built.summary | told)
 
 
 def _harvest(

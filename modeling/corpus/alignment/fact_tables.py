@@ -9,7 +9,10 @@ from typing import NamedTuple
 from modeling.columns import column_name, parse_choice
 from modeling.corpus.alignment.knowledge import Fact, Reference
 from modeling.corpus.formats import table
+from modeling.corpus.formats.fields import GAPS
+from modeling.corpus.labels import ALWAYS_NA, find_na_labels, order_relations
 from modeling.corpus.skipped import SkippedRow, mostly_unusable, skipped_row
+from modeling.corpus.spellings import spelling
 from modeling.errors import InputError, at_line
 from modeling.headers import NoTableError, header_of
 from modeling.tables import Row, read_table
@@ -23,16 +26,18 @@ _HINT = (
     "Say which column is which: by name, as in --columns head=Who,relation=How,tail=What, "
     "or without a header by number, as in --columns head=1,relation=2,tail=3."
 )
+_FILLER = "_ -–—?"
 _FEWER_RELATIONS = 3  # A column of relations has this many times fewer values than the others.
 
 
 class FactTable(NamedTuple):
     facts: list[Fact]
+    na_labels: list[str]
     skipped: list[SkippedRow]
     columns: str  # How they were told apart, in words.
 
 
-def read_facts(path: Path, columns: str) -> FactTable:
+def read_facts(path: Path, columns: str, na: str) -> FactTable:
     chosen = parse_choice(columns)
     try:
         rows = _rows(path, chosen)
@@ -44,12 +49,10 @@ def read_facts(path: Path, columns: str) -> FactTable:
 
     facts, skipped = [], []
     for line, cells, overflows in rows:
-        head, tail = (Reference(cells[f"{role}_id"], cells[role]) for role in ("head", "tail"))
-        filled = cells["relation"] and all(
-            each.id or each.name.strip("_ ") for each in (head, tail)
-        )
+        head, tail = _reference(cells, "head"), _reference(cells, "tail")
+        filled = cells["relation"] and any(head) and any(tail)
         if filled and not overflows:
-            facts.append(Fact(head, intern(cells["relation"]), tail))
+            facts.append(Fact(head, intern(cells["relation"]), tail, line))
         else:
             reason = "more cells than columns" if overflows else "no head, relation or tail"
             skipped.append(
@@ -59,8 +62,44 @@ def read_facts(path: Path, columns: str) -> FactTable:
         raise mostly_unusable(path, "facts", skipped, len(facts))
     if not facts:
         raise InputError(f"{path.name} has no facts.")
+    _refuse_two_series_of_ids(path, facts)
     told = ", ".join(f"{name} in column {column}" for name, column in chosen.items())
-    return FactTable(facts, skipped, told or "columns as its header names them")
+    return FactTable(
+        facts, _na_labels(path, facts, na), skipped, told or "columns as its header names them"
+    )
+
+
+def _reference(cells: Mapping[str, str], role: str) -> Reference:
+    entity_id, name = cells[f"{role}_id"], cells[role]
+    return Reference(
+        "" if entity_id in GAPS else entity_id, "" if name.strip(_FILLER) in GAPS else name
+    )
+
+
+def _na_labels(path: Path, facts: list[Fact], given: str) -> list[str]:
+    relations = {fact.relation for fact in facts}
+    try:
+        usual = [each for each in relations if each.casefold() in ALWAYS_NA]
+        na_labels = sorted({*find_na_labels(relations, given), *usual})
+        order_relations(relations, (), na_labels)  # Its refusal need not wait for the text.
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from error
+    return na_labels
+
+
+def _refuse_two_series_of_ids(path: Path, facts: list[Fact]) -> None:
+    """As where people and towns are each numbered from 1. A few second names are no sign of it."""
+    heads = {fact.head.id: fact for fact in facts if all(fact.head)}
+    tails = {fact.tail.id: fact for fact in facts if all(fact.tail)}
+    both = [(heads[key], tails[key]) for key in heads if key in tails]
+    unlike = [(a, b) for a, b in both if spelling(a.head.name) != spelling(b.tail.name)]
+    if 2 * len(unlike) > len(both):
+        one, other = unlike[0]
+        cause = (
+            f"the id {one.head.id} is “{one.head.name}”, but on line {other.line} it is "
+            f"“{other.tail.name}”. Give each entity an id of its own, or leave the ids out."
+        )
+        raise InputError(at_line(path, one.line, cause))
 
 
 def _rows(path: Path, chosen: Mapping[str, str]) -> Iterator[Row]:

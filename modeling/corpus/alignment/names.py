@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick
@@ -20,10 +22,18 @@ class Name(NamedTuple):
     entity: str
 
 
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """The names that a piece of text may be. They may be several entities'."""
+
+    names: tuple[Name, ...]
+    entity: str | None  # Unless they are.
+
+
 class Mention(NamedTuple):
     start: int
     end: int
-    names: tuple[Name, ...]  # Those that fit. They may be several entities'.
+    fit: Fit
 
 
 class NameFinder:
@@ -33,6 +43,7 @@ class NameFinder:
             by_spelling[folded(name.text)].append(name)
         self._names = [tuple(alike) for alike in by_spelling.values()]
         self._automaton = AhoCorasick(by_spelling, store_patterns=False)
+        self._fit = cache(self._fitting)  # Thousands of entities may share a name.
 
     def find(self, text: str, *, ignore_case: bool) -> list[Mention]:
         """Mentions that do not overlap, in order. Of two that would, the longer stays."""
@@ -43,22 +54,24 @@ class NameFinder:
         for number, start, end in matches:
             if taken[start] or taken[end - 1] or not _stands_alone(text, start, end):
                 continue
-            if names := _fitting(self._names[number], text[start:end], ignore_case):
-                mentions.append(Mention(start, end, names))
+            if fit := self._fit(number, text[start:end], ignore_case):
+                mentions.append(Mention(start, end, fit))
                 taken[start:end] = b"\1" * (end - start)
         return sorted(mentions)
+
+    def _fitting(self, number: int, written: str, ignore_case: bool) -> Fit | None:
+        names = self._names[number]
+        if not ignore_case:
+            exact = tuple(name for name in names if name.text == written)
+            names = exact or tuple(name for name in names if _has_capitals_of(name.text, written))
+        entities = {name.entity for name in names}
+        return Fit(names, entities.pop() if len(entities) == 1 else None) if names else None
 
 
 def folded(text: str) -> str:
     """Without what people type in several ways, and of the same length."""
     text = _FULL_WIDTH.sub(lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
     return text.replace("İ", "i").lower().replace("ς", "σ").replace("_", " ").replace("’", "'")
-
-
-def _fitting(names: tuple[Name, ...], written: str, ignore_case: bool) -> tuple[Name, ...]:
-    if len(names) > 1 and not ignore_case:
-        names = tuple(name for name in names if name.text == written) or names
-    return tuple(name for name in names if ignore_case or _has_capitals_of(name.text, written))
 
 
 def _has_capitals_of(name: str, written: str) -> bool:

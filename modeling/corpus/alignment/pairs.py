@@ -1,23 +1,24 @@
 """The sentences of a text that name two entities, and what was passed over on the way."""
 
-from collections import Counter, defaultdict, deque
+from collections import Counter, deque
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from modeling.corpus.alignment.names import Name, NameFinder
+from modeling.corpus.alignment.names import Fit, NameFinder
 from modeling.corpus.alignment.options import Options
 from modeling.corpus.alignment.paragraphs import (
     are_lower_cased,
     are_wrapped,
-    first_lines,
     read_paragraphs,
+    sample_lines,
 )
 from modeling.corpus.alignment.sentences import MAX_LENGTH, Sentence, split_sentences
 from modeling.corpus.records import Span
 from modeling.corpus.rows import Pair
 from modeling.corpus.skipped import SkippedRow, skipped_row
+from modeling.errors import InputError
 from modeling.unpacking import watching_reads
 
 MAX_ENTITIES = 20  # Each is paired with every other. A sentence with more is a list.
@@ -51,20 +52,18 @@ class Harvest:
         self.sentences = 0
         self.layouts: set[str] = set()
         self.ignored_case = False
-        self.names: set[Name] = set()
-        self.ambiguous: Counter[str] = Counter()
-        self.candidates: dict[str, set[str]] = defaultdict(set)
+        self.fits: Counter[Fit] = Counter()
         self.skipped: list[SkippedRow] = []
 
     def read(self, path: Path, on_share: Callable[[float], None]) -> None:
-        sample = first_lines(path)
+        sample, sentences_before = sample_lines(path), self.sentences
         layout = self.options.lines or ("wrapped" if are_wrapped(sample) else "paragraphs")
         ignore_case = self.options.ignore_case or are_lower_cased(sample)
         self.layouts.add(layout)
         self.ignored_case |= ignore_case
 
         find_names = partial(self.finder.find, ignore_case=ignore_case)
-        language = self.options.language.lower() or "en"
+        language = self.options.language[:2].lower() or "en"
         with watching_reads(on_share):
             for line, text in read_paragraphs(path, wrapped=layout == "wrapped"):
                 for sentence in (
@@ -74,20 +73,16 @@ class Harvest:
                 ):
                     if reason := self._take(sentence):
                         self.skipped.append(skipped_row(path, line, reason, sentence.text))
+        if self.sentences == sentences_before:
+            raise InputError(f"{path.name} has no text.")
 
     def _take(self, sentence: Sentence) -> str | None:
         """Why the sentence is unusable, if it is."""
         self.sentences += 1
         if len(sentence.text) > MAX_LENGTH:
             return f"a sentence of over {MAX_LENGTH:,} characters"
-        mentions = []
-        for start, end, names in sentence.mentions:
-            self.names.update(names)
-            if len(names) > 1 and len(entities := {name.entity for name in names}) > 1:
-                self.ambiguous[names[0].text] += 1
-                self.candidates[names[0].text] |= entities
-            else:
-                mentions.append((names[0].entity, start, end))
+        self.fits.update(mention.fit for mention in sentence.mentions)
+        mentions = [(fit.entity, start, end) for start, end, fit in sentence.mentions if fit.entity]
         entity_count = len({entity for entity, _, _ in mentions})
         if entity_count > MAX_ENTITIES:
             return f"a sentence that names over {MAX_ENTITIES} entities"

@@ -1,77 +1,66 @@
-"""From a text file's lines to the stretches of text that no sentence runs out of."""
+"""From a text's lines to the stretches that no sentence runs out of."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from itertools import groupby, islice, pairwise
 from pathlib import Path
-from typing import NamedTuple
+from unicodedata import east_asian_width
 
+from modeling.corpus.alignment.texts import Passage, read_text
 from modeling.corpus.tokens import UNSPACED
-from modeling.errors import InputError, at_line
-from modeling.textfiles import json_object, printable, read_lines
 
-MAX_LINE_LENGTH = 200_000_000  # A whole corpus may be one line.
 WIDEST_WRAP = 200
 _LINES_TO_JUDGE_A_FILE = 2_000
+_NEARLY_FULL = 0.85  # Of the margin. Letters differ in width, and editors in care.
 
 _STOP = r"""[.!?。\uff01\uff1f…।؟]["'”’»)\]」』]*(?:\[\d+])*"""
 _ENDS_WITH_STOP = re.compile(rf"{_STOP}$")
 _HAS_STOP = re.compile(rf"{_STOP}(?:$|[ {UNSPACED}])")
+_FIRST_WORD = re.compile(rf".[^ {UNSPACED}]*")
 _BREAK_WITHOUT_SPACE = re.compile(rf"(?<=[{UNSPACED}])\n(?=[{UNSPACED}])|(?<=\w-)\n")
 
 
-class Paragraph(NamedTuple):
-    line: int
-    text: str
-
-
-def tidy(text: str) -> str:
-    """Names and text both pass through here, so that they spell alike what looks alike."""
-    return unicodedata.normalize("NFC", " ".join(printable(text).split()))
-
-
-def read_paragraphs(path: Path, *, wrapped: bool) -> Iterator[Paragraph]:
+def read_paragraphs(path: Path, *, wrapped: bool) -> Iterator[Passage]:
     if not wrapped:
-        yield from (line for line in _lines(path) if line.text)
+        yield from (line for line in read_text(path) if line.text)
         return
-    for filled, run in groupby(_lines(path), key=lambda line: bool(line.text)):
+    for filled, run in groupby(read_text(path), key=lambda line: bool(line.text)):
         if filled:
             lines = list(run)
             joined = _BREAK_WITHOUT_SPACE.sub("", "\n".join(line.text for line in lines))
-            yield Paragraph(lines[0].line, joined.replace("\n", " "))
+            yield Passage(lines[0].line, joined.replace("\n", " "))
 
 
-def first_lines(path: Path) -> list[str]:
+def sample_lines(path: Path) -> list[str]:
     """With the blank ones. Of a very long line, its start is enough to judge by."""
-    return [line.text[: 10 * WIDEST_WRAP] for line in islice(_lines(path), _LINES_TO_JUDGE_A_FILE)]
+    lines = islice(read_text(path), _LINES_TO_JUDGE_A_FILE)
+    return [line.text[: 10 * WIDEST_WRAP] for line in lines]
 
 
 def are_wrapped(lines: list[str]) -> bool:
     """The text has full stops, yet most lines run on without one when they reach a margin."""
-    lengths = sorted(len(line) for line in lines if line)
+    lengths = sorted(_width(line) for line in lines if line)
     margin = lengths[len(lengths) * 9 // 10] if lengths else 0
-    continued = [line for line, following in pairwise(lines) if line and following]
-    run_on = sum(2 * len(line) > margin and not _ENDS_WITH_STOP.search(line) for line in continued)
+    breaks = [(line, following) for line, following in pairwise(lines) if line and following]
+    run_on = [
+        following
+        for line, following in breaks
+        if _width(line + _FIRST_WORD.findall(following)[0]) >= _NEARLY_FULL * margin
+        and not _ENDS_WITH_STOP.search(line)
+    ]
     return (
         margin <= WIDEST_WRAP
-        and 2 * run_on > len(continued)
+        and 2 * len(run_on) > len(breaks)
+        and 5 * sum(line[0].isupper() for line in run_on) < 4 * len(run_on)  # Not headlines.
         and any(map(_ENDS_WITH_STOP.search, lines))
         and 10 * sum(bool(_HAS_STOP.search(line)) for line in lines) >= len(lengths)
     )
 
 
+def _width(line: str) -> int:
+    return len(line) + sum(east_asian_width(character) in "WF" for character in line)
+
+
 def are_lower_cased(lines: list[str]) -> bool:
     # Not all, since lower-cased corpora keep marks such as -LRB-.
     return 4 * sum(map(str.islower, lines)) > 3 * sum(map(bool, lines))
-
-
-def _lines(path: Path) -> Iterator[Paragraph]:
-    """A JSON line stands for the lines of its “text”, as dumps of documents have it."""
-    for number, line in enumerate(read_lines(path, MAX_LINE_LENGTH), 1):
-        if not line.startswith("{") or (document := json_object(line)) is None:
-            yield Paragraph(number, tidy(line))
-        elif isinstance(text := document.get("text"), str):
-            yield from (Paragraph(number, tidy(each)) for each in [*text.split("\n"), ""])
-        else:
-            raise InputError(at_line(path, number, "a JSON line needs the key “text”."))

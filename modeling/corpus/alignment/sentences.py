@@ -37,8 +37,8 @@ def split_sentences(text: str, find_names: FindNames, language: str) -> Iterator
             sentence = window[begin:cut].lstrip()
             shift, own = cut - len(sentence), []
             while waiting and waiting[-1].start < cut:
-                at, end, names = waiting.pop()
-                own.append(Mention(at - shift, end - shift, names))
+                at, end, fit = waiting.pop()
+                own.append(Mention(at - shift, end - shift, fit))
             if sentence and not too_long:
                 yield Sentence(sentence.rstrip(), own)
             begin, too_long = cut, False
@@ -54,6 +54,8 @@ def _cuts(text: str, mentions: list[Mention], language: str) -> Iterator[int]:
     plain, end = _LEAD + _QUOTE.sub(" ", text), -len(_LEAD)
     for piece in sentencex.segment(language, plain)[:-1]:
         stop, end = end + len(piece.rstrip()), end + len(piece)
+        if stop <= 0:
+            continue  # The lead alone.
         gap = _GAP.match(text, stop)
         cut = gap.end() if gap else stop
         # A name or a quotation may only seem to end the sentence: “Wham! played in Leeds”.

@@ -1,5 +1,6 @@
 """What an alignment found and missed, as JSON and in words."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from heapq import nsmallest
 from pathlib import Path
@@ -19,15 +20,21 @@ _MOST_NAMES_IN_A_LINE = 3
 def summarise(
     knowledge: KnowledgeBase, harvest: Harvest, splits: Mapping[Pair, str]
 ) -> dict[str, Any]:
-    found = {name.entity for name in harvest.names}
+    seen = {name for fit in harvest.fits for name in fit.names}
+    found = {name.entity for name in seen}
     missed = [min(names) for entity, names in knowledge.names.items() if entity not in found]
     unused = {
         alias
         for entity, aliases in knowledge.aliases.items()
         for alias in aliases
-        if Name(alias, entity) not in harvest.names
+        if Name(alias, entity) not in seen
     }
-    commonest = sorted(harvest.ambiguous.items(), key=lambda item: (-item[1], item[0]))
+    ambiguous, candidates = Counter[str](), defaultdict[str, set[str]](set)
+    for fit, mentions in harvest.fits.items():
+        if not fit.entity:
+            ambiguous[fit.names[0].text] += mentions
+            candidates[fit.names[0].text].update(name.entity for name in fit.names)
+    commonest = sorted(ambiguous.items(), key=lambda item: (-item[1], item[0]))
     return {
         "lines": [title for layout, title in LAYOUTS.items() if layout in harvest.layouts],
         "ignored_case": harvest.ignored_case,
@@ -40,13 +47,14 @@ def summarise(
         "some_entities_never_found": nsmallest(MOST_NAMES_LISTED, missed),
         "aliases_never_found": len(unused),
         "some_aliases_never_found": nsmallest(MOST_NAMES_LISTED, unused),
-        "ambiguous_names": len(harvest.ambiguous),
-        "ambiguous_mentions": harvest.ambiguous.total(),
+        "alias_rows_passed_over": knowledge.alias_rows_passed_over,
+        "ambiguous_names": len(ambiguous),
+        "ambiguous_mentions": ambiguous.total(),
         "some_ambiguous_names": [
             {
                 "name": name,
                 "mentions": mentions,
-                "entities": nsmallest(MOST_NAMES_LISTED, harvest.candidates[name]),
+                "entities": nsmallest(MOST_NAMES_LISTED, candidates[name]),
             }
             for name, mentions in commonest[:MOST_NAMES_LISTED]
         ],
@@ -57,7 +65,7 @@ def summarise(
 def describe(found: Mapping[str, Any]) -> Iterator[str]:
     """The summary as sentences."""
     yield f"Fact table: {found['columns']}."
-    yield f"Text: {'; '.join(found['lines'])}."
+    yield f"Text: {'; '.join(found['lines'])} (see --lines)."
     if found["ignored_case"]:
         yield "Names were matched in any letter case."
     yield "Sentences with two entities: {sentences_with_a_pair:,} of {sentences:,}.".format(**found)
@@ -65,11 +73,15 @@ def describe(found: Mapping[str, Any]) -> Iterator[str]:
     for kind in "entities", "aliases":
         if names := found[f"some_{kind}_never_found"]:
             yield f"{kind.title()} never found: {found[f'{kind}_never_found']:,} ({_some(names)})."
+    if count := found["alias_rows_passed_over"]:
+        yield f"Rows of the alias table about other entities: {count:,}."
     if names := [each["name"] for each in found["some_ambiguous_names"]]:
         count = f"{found['ambiguous_mentions']:,} ({_some(names)})"
         yield f"Mentions left out because several entities have the name: {count}."
     if found["na_pairs_dropped"]:
         yield f"NA pairs dropped from train: {found['na_pairs_dropped']:,}."
+    if count := found.get("test_rows_with_a_training_sentence"):
+        yield f"Test rows whose sentence is in train too, for another pair: {count:,}."
 
 
 def too_few_facts(kb: Path, found: Mapping[str, Any]) -> InputError:

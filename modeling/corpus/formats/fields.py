@@ -12,8 +12,8 @@ from modeling.numbers import parse_whole_number
 from modeling.textfiles import printable
 
 END_MARK = "###END###"
+GAPS = {"", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None"}  # As tools write one.
 
-_NO_ID = {"", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None"}  # As tools write a gap.
 _LIST = re.compile(r"""\[(?:["'].*["'])?]""")
 _LIST_ITEM = re.compile(r"""(["'])(.*?)\1(?:,|]$)""")
 _SENTENCE_END = re.compile(r"""[.!?。\uff01\uff1f]["'”’」]*$""")
@@ -64,7 +64,7 @@ def entity(text: str, entity_id: Any, name: Any, span: Span | None = None) -> En
 
 
 def id_or_name(entity_id: str, name: str) -> str:
-    return name if entity_id in _NO_ID else entity_id
+    return name if entity_id in GAPS else entity_id
 
 
 def without_end_mark(text: str) -> str:

@@ -23,6 +23,7 @@ class BuildCorpusForm(ActionForm):
 
     name = forms.CharField(max_length=MAX_NAME_LENGTH)
     columns = forms.CharField(required=False, help_text=TEXT_OPTIONS["columns"])
+    na = forms.CharField(label="NA label", required=False, help_text=TEXT_OPTIONS["na"])
     lines = forms.ChoiceField(
         choices=[("", "detect"), *LAYOUTS.items()], required=False, help_text=TEXT_OPTIONS["lines"]
     )
