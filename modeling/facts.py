@@ -10,9 +10,9 @@ import numpy as np
 
 from modeling.arrays import Array, ArrayFolder, members_of
 from modeling.corpus import NA, Corpus
+from modeling.corpus.skipped import SkippedRow
 from modeling.corpus.split import Sentence
 from modeling.errors import InputError
-from modeling.new_sentences import Skipped
 from modeling.predictions import Decision, Predictions
 from modeling.ranking import Ranking
 
@@ -73,7 +73,8 @@ class Facts(Sequence[Fact]):
     ranking: Ranking
     predictions: Predictions
     weights: Array  # [sentences, relations]
-    skipped: list[Skipped]
+    skipped: list[SkippedRow]
+    guesses: dict[str, int]  # Rows, by the doubtful way in which their entities were found.
 
     def __len__(self) -> int:
         return len(self.ranking)
@@ -92,7 +93,7 @@ class Facts(Sequence[Fact]):
         return facts[0] if isinstance(chosen, int) else facts
 
     def __repr__(self) -> str:
-        return f"<{len(self):,} facts>"
+        return f"<{self.describe()}>"
 
     @property
     def counts(self) -> dict[str, int]:
@@ -103,23 +104,29 @@ class Facts(Sequence[Fact]):
             "skipped": len(self.skipped),
         }
 
+    def describe(self) -> str:
+        counts = ", ".join(f"{name}: {count:,}" for name, count in self.counts.items())
+        guesses = (f" Rows with entities found {way}: {n:,}." for way, n in self.guesses.items())
+        return f"{counts.capitalize()}.{''.join(guesses)}"
+
     def save(self, path: Path) -> None:
         for name in "corpus", "ranking", "predictions":
             getattr(self, name).save(path / name)
         folder = ArrayFolder(path)
         folder.write({"weights": self.weights})
-        folder.write_header("facts", FORMAT_VERSION, skipped=self.skipped)
+        folder.write_header("facts", FORMAT_VERSION, skipped=self.skipped, guesses=self.guesses)
 
     @classmethod
     def open(cls, path: Path) -> Self:
         folder = ArrayFolder(path)
-        skipped = [Skipped(*row) for row in folder.header("facts", FORMAT_VERSION)["skipped"]]
+        header = folder.header("facts", FORMAT_VERSION)
         return cls(
             Corpus.open(path / "corpus"),
             Ranking.open(path / "ranking"),
             Predictions.open(path / "predictions"),
             folder.array("weights"),
-            skipped,
+            [SkippedRow(*row) for row in header["skipped"]],
+            header["guesses"],
         )
 
     def _at(self, places: Array) -> Iterator[Fact]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from warnings import warn
 
 import numpy as np
 
@@ -24,6 +25,8 @@ from modeling.training.events import Report, Reporter
 from modeling.training.model import Model
 from modeling.training.sentences import cut_lengths
 
+_OTHER_FILES = "dev", "unlabeled", "descriptions", "labels", "vectors"
+
 
 def _silently(event: object) -> None:
     pass
@@ -35,18 +38,18 @@ class Predictor:
 
     model: Model
     held_out: dict[str, Any] = field(default_factory=dict)  # Only straight from `train`.
+    summary: dict[str, Any] = field(default_factory=dict)  # Likewise: what its files held.
 
     def predict(
         self,
-        sentences: str | Iterable[NewSentence],
+        sentences: NewSentence | Iterable[NewSentence],
         *,
         top: int | None = None,
         min_score: float | None = None,
         report: Report = _silently,
     ) -> Facts:
         cutoff = Cutoff(top, min_score)
-        listed = [sentences] if isinstance(sentences, str) else sentences
-        return self._score(gather_bags(listed), cutoff, report)
+        return self._score(gather_bags(sentences), cutoff, report)
 
     def predict_file(
         self,
@@ -76,7 +79,8 @@ class Predictor:
             model.extractor, split, model.config, lambda n: reporter.advance("Scoring", n), weights
         )
         ranking = Ranking.from_scores(split, model.relations, predictions.scores)
-        return Facts(corpus, cutoff.apply(ranking, predictions), predictions, weights, bags.skipped)
+        listed = cutoff.apply(ranking, predictions)
+        return Facts(corpus, listed, predictions, weights, bags.skipped, bags.guesses)
 
 
 def load(path: str | Path, device: str = "cpu") -> Predictor:
@@ -89,6 +93,8 @@ def load(path: str | Path, device: str = "cpu") -> Predictor:
 def train(
     method: str,
     *,
+    train: str | Path,
+    test: str | Path,
     encoder: str = DEFAULT_ENCODER,
     seed: int = 0,
     settings: Mapping[str, object] | None = None,
@@ -96,17 +102,24 @@ def train(
     columns: Mapping[str, str] | None = None,
     device: str = "auto",
     report: Report = _silently,
-    **files: str | Path,
+    **files: str | Path | None,
 ) -> Predictor:
-    """`files` are `train` and `test`, and any other file that a corpus can have."""
+    """`files` are a corpus's other files, as `read_corpus` names them."""
+    if unknown := [role for role in files if role not in _OTHER_FILES]:
+        raise TypeError(f"train() takes no {unknown[0]}. A method's settings go in `settings`.")
     config = RunConfig.build(method, encoder, seed, settings or {})
-    paths: dict[str, Any] = {role: Path(path) for role, path in files.items()}
-    corpus = read_corpus(**paths, na=na, columns=columns).corpus
+    paths: dict[str, Any] = {role: Path(path) for role, path in files.items() if path}
+    corpus, summary, skipped = read_corpus(
+        train=Path(train), test=Path(test), **paths, na=na, columns=columns
+    )
+    if skipped:
+        first = "{0.file}, line {0.line}: {0.reason}".format(skipped[0])
+        warn(f"Rows skipped: {len(skipped):,}. The first is {first}.", stacklevel=2)
     with TemporaryDirectory() as folder:
         scores = run.train(corpus, config, Path(folder), device=device, report=report).scores
         model = load(folder, device).model
     ranking = Ranking.from_scores(corpus.test, corpus.relations, scores)
-    return Predictor(model, evaluate(corpus, ranking))
+    return Predictor(model, evaluate(corpus, ranking), summary)
 
 
 def write_facts(facts: Facts, path: str | Path) -> None:

@@ -1,5 +1,6 @@
-"""A run's model and a job's facts, as the admin and the API send them."""
+"""Files that are written whole and then sent: a run's model, a job's facts, and any other."""
 
+from codecs import BOM_UTF8
 from collections.abc import Callable
 from contextlib import ExitStack
 from tempfile import TemporaryFile
@@ -16,20 +17,25 @@ FACT_FILES = {f"facts.{extension}": write for extension, write in WRITERS.items(
 
 
 def model_response(run: Run) -> FileResponse:
-    return _response(run.name, "model.zip", lambda file: write_bundle(run.model_path(), file))
+    return attachment(run.name, "-model.zip", lambda file: write_bundle(run.model_path(), file))
 
 
 def facts_response(job: Job, name: str) -> FileResponse:
     if name not in FACT_FILES:
         raise Http404
-    return _response(job.arguments["name"], name, lambda file: FACT_FILES[name](file, job.facts()))
+    write, facts = FACT_FILES[name], job.facts()
+    return attachment(job.arguments["name"], f"-{name}", lambda file: write(file, facts))
 
 
-def _response(owner: str, name: str, write: Callable[[BinaryIO], None]) -> FileResponse:
+def attachment(
+    title: str, ending: str, write: Callable[[BinaryIO], object], media_type: str | None = None
+) -> FileResponse:
     with ExitStack() as on_failure:
         file = on_failure.enter_context(TemporaryFile())
+        if ending.endswith((".csv", ".tsv")):
+            file.write(BOM_UTF8)  # Without it, Excel does not read the file as UTF-8.
         write(file)
         on_failure.pop_all()  # The response closes it.
     file.seek(0)
-    saved_as = f"{slugify(owner, allow_unicode=True) or 'run'}-{name}"
-    return FileResponse(file, as_attachment=True, filename=saved_as)
+    name = f"{slugify(title, allow_unicode=True) or 'dsre'}{ending}"
+    return FileResponse(file, as_attachment=True, filename=name, content_type=media_type)

@@ -26,17 +26,18 @@ def queue_sentences(run: Run, sentences: Sequence[NewSentence], cutoff: Cutoff) 
     if len(sentences) > MAX_SENTENCES:
         raise InputError(f"Give at most {MAX_SENTENCES:,} sentences, or upload a file.")
     gather_bags(sentences)  # So that a refusal comes at once, and not from the job.
-    return _queue(run, {"sentences": sentences, "options": asdict(cutoff)})
+    with files.new_folder("uploads") as folder:
+        return _queue(run, {"sentences": sentences, "options": asdict(cutoff)}, folder)
 
 
 def queue_file(run: Run, upload: files.Upload, cutoff: Cutoff, columns: str = "") -> Job:
     with files.new_folder("uploads") as folder:
         stored = {"sentences": files.save_upload(folder, upload)}
         options = asdict(cutoff) | {"columns": parse_choice(columns)}
-        return _queue(run, {"files": stored, "options": options}, scratch=folder)
+        return _queue(run, {"files": stored, "options": options}, folder)
 
 
-def _queue(run: Run, arguments: dict[str, object], scratch: str = "") -> Job:
+def _queue(run: Run, arguments: dict[str, object], scratch: str) -> Job:
     run.model_path()
     Job.objects.filter(kind=Job.Kind.PREDICT, finished_at__lt=timezone.now() - KEPT_FOR).delete()
     job = Job.objects.create(
@@ -57,16 +58,18 @@ def predict(attempt: jobs.Attempt) -> None:
         request["file"] = str(uploaded_paths(job)["sentences"])
     attempt.update(stage="Reading the model and the sentences")
     journal = children.Journal(attempt)
+    # In the scratch folder, so that what a killed attempt leaves is removed with it.
+    output = files.local_path(f"{job.scratch}/attempt-{job.attempt}")
+    child = _children.take()
+    print(json.dumps(request | {"output": str(output)}), file=child.stdin, flush=True)
+    journal.follow(child)
     with files.new_folder("facts") as folder:
-        output = files.local_path(folder)
-        child = _children.take()
-        print(json.dumps(request | {"output": str(output)}), file=child.stdin, flush=True)
-        journal.follow(child)
-        attempt.finish(folder=folder, notes=_notes(Facts.open(output)))
+        facts = Facts.open(output.replace(files.local_path(folder)))
+        attempt.finish(folder=folder, notes=_notes(facts))
     # One try is usually followed by another, whose wait would mostly be for torch to load.
     _children.keep_spare()
 
 
 def _notes(facts: Facts) -> list[str]:
-    counts = ", ".join(f"{name}: {count:,}" for name, count in facts.counts.items())
-    return [f"{counts.capitalize()}.", *map(str, facts.skipped[:MOST_SKIPPED_LISTED])]
+    skipped = facts.skipped[:MOST_SKIPPED_LISTED]
+    return [facts.describe(), *(f"Skipped line {row.line}: {row.reason}." for row in skipped)]

@@ -43,7 +43,8 @@ def test_labels_are_optional_and_skipped_rows_are_reported(command, trained, tmp
     told = command("predict", trained, write_lines(tmp_path / "new", rows), "--output", output)
 
     assert (told["sentences"], told["pairs"], told["skipped"]) == (2, 2, 1)
-    assert told["skipped_rows"] == [{"line": 3, "reason": "the sentence does not name the tail"}]
+    [skipped] = told["skipped_rows"]
+    assert (skipped["line"], skipped["reason"]) == (3, "the sentence does not name the tail")
     facts = {f["head"]: f for f in map(json.loads, reversed(output.read_text().splitlines()))}
     assert facts.keys() == {"id:Ada", "id:Bo"}
     assert (facts["id:Ada"]["head_name"], facts["id:Ada"]["relation"]) == ("Ada", "born_in")

@@ -59,7 +59,9 @@ def test_the_form_gives_facts_with_highlighted_evidence(admin, trained):
     assert '<mark class="head">Ada</mark> born w2 <mark class="tail">Leeds</mark>' in page
     assert "Skipped line 4: the sentence does not name the head." in page
     assert 'name="head" value="Bo"' in page
-    assert b"Ada,Leeds,born_in" in admin.get(url("job_download", job.pk, "facts.csv")).getvalue()
+    table = admin.get(url("job_download", job.pk, "facts.csv")).getvalue().decode()
+    assert table.startswith("\ufeffhead,")
+    assert "Ada,Leeds,born_in" in table
 
 
 def test_the_api_scores_a_file_as_the_library_does(researcher, trained, predictors, storage):
@@ -119,6 +121,7 @@ def test_only_researchers_reach_any_of_it(admin, client_of, first, trained, done
 def test_facts_go_with_their_run(admin, trained, done, storage):
     admin.post(url("run_delete", trained.pk), {"post": "yes"})
     assert not Job.objects.exists()
+    assert admin.get(url("job_progress", done.pk))["HX-Redirect"] == url("run_changelist")
     assert list(storage.glob("facts/*")) == []
 
 

@@ -102,9 +102,27 @@ def test_every_way_to_give_a_sentence_is_the_same(predictors, tmp_path):
     for facts in (
         predictor.predict("<e1>Ada</e1> born w2 <e2>Leeds</e2>"),
         predictor.predict(iter([{"text": text, "head": " Ada", "tail": "Leeds", "label": 1}])),
+        predictor.predict((text, "Ada", "Leeds")),
+        predictor.predict({"text": text, "head": "Ada", "tail": "Leeds"}),
         predictor.predict_file(table, columns={"text": "A", "head": "B", "tail": "C"}),
     ):
         assert facts[0] == facts[:1][0] == facts[-len(facts)] == expected
+
+
+def test_a_guessed_mention_is_counted_and_a_missing_name_is_none(predictors):
+    facts = predictors["ave"].predict([("Canada and Ur", "Ada", "Ur"), ("Nancy, Ur", np.nan, "Ur")])
+    assert facts.guesses == {"by name, inside a longer word": 1}
+    assert [each.line for each in facts.skipped] == [2]
+
+
+def test_training_tells_of_skipped_rows_and_misplaced_settings(tmp_path, planted_files):
+    rows = [*planted_rows(range(20)), row("A", "B", text="only A")]
+    files = planted_files | {"train": write_lines(tmp_path / "train", rows), "dev": None}
+    with pytest.warns(UserWarning, match="Rows skipped: 1. The first is train, line"):
+        predictor = library.train("ave", settings=SMALL | {"epochs": 1}, **files)
+    assert predictor.summary["na_labels"] == ["NA"]
+    with pytest.raises(TypeError, match="settings go in"):
+        library.train("ave", epochs=1, **files)
 
 
 def test_unusable_sentences_are_named_by_their_place(predictors):

@@ -1,17 +1,13 @@
 """Downloading a sheet and uploading it filled. `?for=` says whose, among those on offer."""
 
-import codecs
 from collections.abc import Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
-from tempfile import TemporaryFile
 
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.text import slugify
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -23,6 +19,7 @@ from annotation.judging.sheets import FORMATS, Sheet, labelling_config, store_sh
 from annotation.judging.views.common import signed_in, study_view
 from modeling.errors import InputError
 from modeling.experiments import files
+from modeling.experiments.downloads import attachment
 
 
 @dataclass(frozen=True)
@@ -99,18 +96,14 @@ def download(request: HttpRequest, study: Study) -> FileResponse:
     extension = request.GET.get("format", "")
     if extension not in FORMATS:
         raise Http404
-    media_type = FORMATS[extension].media_type
     whose = offer.member.user if offer.member else offer.key
-    name = f"{slugify(f'{study} {whose}', allow_unicode=True)}.{extension}"
     # Sent from disk once it is whole, so that disputes lock answers before a byte is seen.
-    with ExitStack() as on_failure:
-        file = on_failure.enter_context(TemporaryFile())
-        if media_type.startswith("text/"):
-            file.write(codecs.BOM_UTF8)  # Without it, Excel does not read the file as UTF-8.
-        write_sheet(file, offer.sheet(), extension)
-        on_failure.pop_all()
-    file.seek(0)
-    return FileResponse(file, as_attachment=True, filename=name, content_type=media_type)
+    return attachment(
+        f"{study} {whose}",
+        f".{extension}",
+        lambda file: write_sheet(file, offer.sheet(), extension),
+        FORMATS[extension].media_type,
+    )
 
 
 @require_safe

@@ -45,6 +45,5 @@ class Command(WorkbenchCommand):
         for row in facts.skipped[:MOST_PROBLEMS_SHOWN]:
             self.progress(f"Skipped {given.file.name}, line {row.line}: {row.reason}.")
         text, data = wrote(given.output, len(facts), "facts")
-        counts = "Scored {sentences:,} sentences of {pairs:,} pairs; {skipped:,} rows skipped."
-        skipped = {"skipped_rows": [row._asdict() for row in facts.skipped]}
-        return Outcome(f"{counts.format(**facts.counts)} {text}", data | facts.counts | skipped)
+        rows = {"skipped_rows": [row._asdict() for row in facts.skipped], "guesses": facts.guesses}
+        return Outcome(f"{facts.describe()} {text}", data | facts.counts | rows)

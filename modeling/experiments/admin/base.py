@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.admin.helpers import AdminForm
 from django.contrib.auth.models import User
 from django.db import models
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 
@@ -123,3 +123,14 @@ class WorkbenchAdmin(admin.ModelAdmin[Model]):
             template,
             {**self.admin_site.each_context(request), "opts": self.opts, **context},
         )
+
+
+def download_or_explain(
+    request: HttpRequest, respond: Callable[[], HttpResponseBase], page: str
+) -> HttpResponseBase:
+    """A refusal leads back to the page, as a message."""
+    try:
+        return respond()
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect(page)

@@ -1,14 +1,16 @@
 """The corpus page's downloads."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
 
 from modeling.corpus.store import SPLITS
 from modeling.errors import InputError
+from modeling.experiments.admin.base import download_or_explain
 from modeling.experiments.exports import export_response, training_decisions
 from modeling.experiments.models import Corpus, Run
 
@@ -35,11 +37,9 @@ def download(request: HttpRequest, corpus_id: int, split: str) -> HttpResponseBa
     corpus, form = get_object_or_404(Corpus, pk=corpus_id), ExportForm(request.GET)
     if split not in SPLITS or not form.is_valid():
         raise Http404
-    try:
-        return export_response(corpus, split, **form.cleaned_data)
-    except InputError as error:
-        messages.error(request, str(error))
-        return redirect("admin:experiments_corpus_change", corpus.pk)
+    page = reverse("admin:experiments_corpus_change", args=[corpus.pk])
+    respond = partial(export_response, corpus, split, **form.cleaned_data)
+    return download_or_explain(request, respond, page)
 
 
 def _obstacle(run: Run) -> str:

@@ -11,12 +11,13 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from modeling.experiments import jobs
-from modeling.experiments.admin.base import WorkbenchAdmin
-from modeling.experiments.admin.trying import TryForm, download_or_explain
+from modeling.experiments.admin.base import WorkbenchAdmin, download_or_explain
+from modeling.experiments.admin.trying import TryForm
 from modeling.experiments.charts import training_figures
 from modeling.experiments.downloads import FACT_FILES, facts_response
 from modeling.experiments.evidence import MOST_SENTENCES_SHOWN
 from modeling.experiments.models import Job
+from modeling.experiments.predicting import MOST_SKIPPED_LISTED
 
 FACTS_ON_A_PAGE = 25
 
@@ -52,7 +53,9 @@ class JobAdmin(WorkbenchAdmin[Job]):
             context["form"] = TryForm.again(shown.predictor, shown.arguments)
         if shown.folder:
             context |= {
-                "page": Paginator(shown.facts(), FACTS_ON_A_PAGE).get_page(request.GET.get("page")),
+                "facts": (facts := shown.facts()),
+                "shown_skipped": f":{MOST_SKIPPED_LISTED}",
+                "page": Paginator(facts, FACTS_ON_A_PAGE).get_page(request.GET.get("page")),
                 "shown_sentences": f":{MOST_SENTENCES_SHOWN}",
                 "downloads": FACT_FILES,
             }
@@ -74,7 +77,8 @@ class JobAdmin(WorkbenchAdmin[Job]):
         }
 
     def progress(self, request: HttpRequest, job_id: int) -> HttpResponse:
-        job = get_object_or_404(Job, pk=job_id)
+        if not (job := Job.objects.filter(pk=job_id).first()):  # It went with its run.
+            return HttpResponseClientRedirect(reverse("admin:experiments_run_changelist"))
         if not job.active:
             return HttpResponseClientRedirect(page_of(job))
         # The curves are redrawn only when there is a new point on them.

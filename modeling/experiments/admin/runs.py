@@ -9,10 +9,10 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
-from modeling.experiments.admin.base import WorkbenchAdmin
+from modeling.experiments.admin.base import WorkbenchAdmin, download_or_explain
 from modeling.experiments.admin.jobs import job_context
 from modeling.experiments.admin.run_forms import ImportRunForm, TrainForm
-from modeling.experiments.admin.trying import TryForm, download_or_explain
+from modeling.experiments.admin.trying import TryForm
 from modeling.experiments.charts import run_figure
 from modeling.experiments.downloads import model_response
 from modeling.experiments.evidence import predictions_at

@@ -1,13 +1,10 @@
 """Using a run's model from the admin."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, Self
 
 from django import forms
-from django.contrib import messages
 from django.contrib.auth.models import User
-from django.http import HttpRequest, HttpResponseBase
-from django.shortcuts import redirect
 from django.urls import reverse
 
 from modeling.corpus.formats.markup import is_marked
@@ -54,7 +51,9 @@ class TryForm(ActionForm):
         """Filled in as it was for the job with these arguments."""
         initial = {"min_score": arguments["options"]["min_score"]}
         if sentences := arguments.get("sentences"):
-            initial |= next((each for each in sentences if "head" in each), {})
+            pairs = {(each["head"], each.get("tail")) for each in sentences if "head" in each}
+            if len(pairs) == 1:  # A call to the API may have several.
+                initial["head"], initial["tail"] = pairs.pop()
             initial["sentences"] = "\n".join(each["text"] for each in sentences)
         return cls(run=run, initial=initial)
 
@@ -73,14 +72,3 @@ class TryForm(ActionForm):
     def _sentence(self, line: str) -> dict[str, str]:
         roles = () if is_marked(line) else ("head", "tail")
         return {"text": line.strip(), **{role: self.cleaned_data[role] for role in roles}}
-
-
-def download_or_explain(
-    request: HttpRequest, respond: Callable[[], HttpResponseBase], page: str
-) -> HttpResponseBase:
-    """A refusal leads back to the page, as a message."""
-    try:
-        return respond()
-    except InputError as error:
-        messages.error(request, str(error))
-        return redirect(page)
