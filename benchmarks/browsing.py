@@ -4,12 +4,11 @@ import argparse
 import statistics
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from benchmarks.generated import SENTENCES, write_corpus, write_runs
+from benchmarks.growth import compare_sizes
 from benchmarks.project import ANNOTATORS, RESEARCHER, Project
 from benchmarks.visitor import Visitor
 
@@ -69,15 +68,6 @@ def measure(project: Project, scale: int, number: int) -> Iterator[tuple[str, fl
             yield f"The same during {title}, ms", 1000 * statistics.median(cycles)
 
 
-def main() -> None:
-    argparse.ArgumentParser(description=__doc__).parse_args()
-    with TemporaryDirectory() as scratch:
-        project = Project(Path(scratch))
-        small, large = dict(measure(project, 1, 1)), dict(measure(project, 10, 2))
-    print("| | 69,500 sentences | 695,000 |\n|---|--:|--:|")
-    for title, figure in small.items():
-        print(f"| {title} | {figure:.1f} | {large[title]:.1f} |")
-
-
 if __name__ == "__main__":
-    main()
+    argparse.ArgumentParser(description=__doc__).parse_args()
+    compare_sizes(measure)

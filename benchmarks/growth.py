@@ -2,7 +2,7 @@
 
 import argparse
 import statistics
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -27,10 +27,9 @@ def measure(project: Project, scale: int, number: int) -> Iterator[tuple[str, fl
         project.run(*arguments)
         return f"`{arguments[0]}`, s", project.seconds
 
-    yield command(
+    project.run(
         "import_corpus", name, "--train", folder / "train.txt", "--test", folder / "test.txt"
     )
-    yield "`import_corpus`, MB", project.megabytes
     yield command("import_run", name, folder / "run.tsv", "--name", name)
     yield command("export_run", name, "--output", folder / "run.tsv")
     design = "--runs", name, "--top", ITEMS * scale, "--annotators", *ANNOTATORS
@@ -63,8 +62,7 @@ def measure_pages(project: Project, number: int) -> Iterator[tuple[str, float]]:
             yield f"{title}, ms", 1000 * statistics.median(visitor.open(path) for _ in range(3))
 
 
-def main() -> None:
-    argparse.ArgumentParser(description=__doc__).parse_args()
+def compare_sizes(measure: Callable[[Project, int, int], Iterator[tuple[str, float]]]) -> None:
     with TemporaryDirectory() as scratch:
         project = Project(Path(scratch))
         small, large = dict(measure(project, 1, 1)), dict(measure(project, 10, 2))
@@ -74,4 +72,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    argparse.ArgumentParser(description=__doc__).parse_args()
+    compare_sizes(measure)

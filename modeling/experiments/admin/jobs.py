@@ -17,7 +17,7 @@ from modeling.experiments.charts import training_figures
 from modeling.experiments.downloads import FACT_FILES, facts_response
 from modeling.experiments.evidence import MOST_SENTENCES_SHOWN
 from modeling.experiments.models import Job
-from modeling.experiments.predicting import MOST_SKIPPED_LISTED
+from modeling.experiments.predicting import KEPT_FOR, MOST_SKIPPED_LISTED
 
 FACTS_ON_A_PAGE = 25
 
@@ -58,6 +58,7 @@ class JobAdmin(WorkbenchAdmin[Job]):
                 "page": Paginator(facts, FACTS_ON_A_PAGE).get_page(request.GET.get("page")),
                 "shown_sentences": f":{MOST_SENTENCES_SHOWN}",
                 "downloads": FACT_FILES,
+                "kept_for": KEPT_FOR,
             }
         return context
 
