@@ -38,7 +38,7 @@ def gather_bags(sentences: NewSentence | Iterable[NewSentence]) -> NewBags:
     match sentences:
         case str() | Mapping():
             sentences = [sentences]
-        case tuple([str(text), str(head), str(tail)]) if not is_marked(text + head + tail):
+        case tuple([str(text), str(head), str(tail)]) if not is_marked(head + tail):
             sentences = [(text, head, tail)]
     rows = Rows(Inventory(), labelled=False)
     for line, sentence in enumerate(sentences, 1):

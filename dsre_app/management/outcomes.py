@@ -15,7 +15,7 @@ def corpus_outcome(corpus: Corpus, warn: Callable[[str], None]) -> Outcome:
     for row in summary["skipped_rows"][:MOST_PROBLEMS_SHOWN]:
         warn("Skipped {file}, line {line}: {reason}.".format(**row))
     counts = (
-        "{0}: {sentences:,} sentences, {pairs:,} pairs, {facts:,} facts; "
+        "{0} ({format}): {sentences:,} sentences, {pairs:,} pairs, {facts:,} facts; "
         "{overlap_pairs:,} overlapping pairs removed, {skipped:,} rows skipped"
     )
     lines = [

@@ -9,7 +9,6 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from modeling.arrays import Array
-from modeling.corpus.labels import ALWAYS_NA
 from modeling.corpus.split import NA, Split
 from modeling.corpus.store import SPLITS, Corpus
 from modeling.errors import InputError
@@ -54,7 +53,7 @@ class Export:
     def _relations(self) -> list[str]:
         """OpenNRE takes any label but "NA" for a fact."""
         relations = self.corpus.relations
-        return list(map(_quoted, ["NA", *relations[1:]]))
+        return list(map(_quoted, relations if "NA" in relations else ["NA", *relations[1:]]))
 
     def _lines(self, split: Split, labels: Array) -> Iterator[str]:
         corpus, sentences = self.corpus, labels[:, 0]
@@ -91,8 +90,6 @@ def export(
         raise InputError("This corpus has no descriptions to filter by. Import it with some.")
     if selector and split != "train":
         raise InputError(f"A selector cleans the train split only, not the {split} split.")
-    if any(relation.casefold() in ALWAYS_NA for relation in corpus.relations[1:]):
-        raise InputError("This corpus has a relation named like NA, which would be read as none.")
     part, moved = _whole(getattr(corpus, split)), []
     if filtered and split == "unlabeled":
         train = _whole(corpus.train)

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from modeling.corpus.formats.fields import scalar
-from modeling.corpus.labels import ALWAYS_NA
+from modeling.corpus.labels import SURELY_NO_RELATION
 from modeling.errors import InputError, at_line, refuse_any
 from modeling.tables import unquoted
 from modeling.textfiles import filled_lines, printable
@@ -17,6 +17,7 @@ from modeling.worksheets import as_text, is_workbook, read_worksheets
 MAX_LENGTH = 5_000_000  # Characters. Wikidata's properties with their descriptions have fewer.
 
 _CELL = re.compile(r'(?:"[^"]*"|\([^()]*\)|[^,;])+')  # “Cause-Effect(e1,e2)” is one.
+_NAME_AND_NUMBER = re.compile(r"\D[^\t]*[^\s,;] +\d+")  # Its commas are the name's.
 _LINES = [
     re.compile(r'(?P<name>.*[^\s,;])[\s,;]{1,9}"?(?P<code>\d+)"?'),
     re.compile(r'"?(?P<code>\d+)"?[\s,;]+(?P<name>.+)'),
@@ -37,7 +38,7 @@ class LabelMap:
 
     def translate(self, labels: tuple[str, ...], line: int) -> tuple[str, ...]:
         for label in labels:
-            if label not in self._relations and label.casefold() not in ALWAYS_NA:
+            if label not in self._relations and label.casefold() not in SURELY_NO_RELATION:
                 self._unknown[label] += 1
                 self._first_lines.setdefault(label, line)
         return tuple(map(self.name_of, labels))
@@ -70,7 +71,7 @@ def _entries(path: Path) -> Iterator[tuple[str, str]]:
         return
     for number, line in lines:
         cells = line.split("\t") if "\t" in line else _CELL.findall(line)
-        if sum(map(bool, map(str.strip, cells))) > 2:
+        if sum(map(bool, map(str.strip, cells))) > 2 and not _NAME_AND_NUMBER.fullmatch(line):
             cause = "a label map has two columns at most: a name, and its number or code."
             raise InputError(at_line(path, number, cause))
         if found := next(filter(None, (each.fullmatch(line.strip()) for each in _LINES)), None):

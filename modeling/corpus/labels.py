@@ -6,20 +6,22 @@ from modeling.errors import InputError
 
 ALWAYS_NA = {"na", "n/a", "no_relation", "no relation", "no-relation", "norelation"}
 NA_IF_ALONE = {"other", "none", "unknown"}  # Beside an "NA" these are ordinary relations.
-_MISSING = {"nan", "#n/a"}  # What pandas and spreadsheets make of an "NA", or of a gap.
+_MISSING = {"nan", "#n/a", "[]"}  # What tools make of an "NA", of a gap, or of no labels.
+SURELY_NO_RELATION = ALWAYS_NA | _MISSING
+
+
+def may_mean_na(label: str) -> bool:
+    return label.casefold() in SURELY_NO_RELATION | NA_IF_ALONE
 
 
 def find_na_labels(labels: Collection[str], given: str | None) -> list[str]:
-    if given:
-        if given not in labels:
-            raise InputError(f"No row has the label “{given}”, which was given as the NA label.")
-        return [given]
-
     def among(spellings: set[str]) -> list[str]:
         return sorted(label for label in labels if label.casefold() in spellings)
 
-    if certain := among(ALWAYS_NA):
-        return certain + among(_MISSING)
+    if given and given not in labels:
+        raise InputError(f"No row has the label “{given}”, which was given as the NA label.")
+    if certain := [*filter(None, [given]), *among(ALWAYS_NA)]:
+        return list(dict.fromkeys(certain + among(_MISSING)))
     likely = among(NA_IF_ALONE | _MISSING)
     if len({label.casefold() for label in likely}) > 1:
         raise InputError(

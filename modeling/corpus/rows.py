@@ -9,6 +9,7 @@ from pathlib import Path
 
 from modeling.arrays import text_hash
 from modeling.corpus.formats import open_reader
+from modeling.corpus.formats.fields import ends_a_sentence
 from modeling.corpus.label_maps import LabelMap
 from modeling.corpus.mentions import Found, locate
 from modeling.corpus.records import Reader, Record, SourceRow, Unusable, UnusableRowError
@@ -105,7 +106,9 @@ class Rows:
         pair = record.head.id, record.tail.id
         labels: Iterable[str] = record.labels if self.labelled else ()
         if self.labelled and not labels:
-            raise UnusableRowError("no relation label (pandas saves “NA” as a blank)")
+            raise UnusableRowError(
+                "no relation label (no such column, or a blank, as pandas saves “NA”)"
+            )
         for label in labels:
             self.pairs_by_label[label].add(pair)
         if len(record.text) > MAX_SENTENCE_LENGTH:
@@ -140,5 +143,9 @@ class Rows:
                 self.add(record)
             except UnusableRowError as error:
                 self.skipped.append(skipped_row(path, row.line, str(error), describe(record)))
-                if not self.pair and len(record.text) <= _LONGEST_TITLE:
+                if not self.pair and _is_title(record.text):
                     self._header_labels.update(record.labels)
+
+
+def _is_title(text: str) -> bool:
+    return len(text) <= _LONGEST_TITLE and not ends_a_sentence(text)

@@ -119,6 +119,3 @@ def test_an_export_that_would_mislead_is_refused(tmp_path):
         export(corpus, "test", filtered=True)
     with pytest.raises(InputError, match="The train split has no sentences"):
         export(corpus, "train")
-    corpus = read_rows(tmp_path, na="nil", test=[row("A", "B", "nil"), row("C", "D")]).corpus
-    with pytest.raises(InputError, match="a relation named like NA"):
-        export(corpus, "test")

@@ -52,6 +52,7 @@ def test_a_label_map_names_the_relations(read, content, labels):
 
 def test_a_label_map_has_two_columns(read):
     assert read("labels", "r(a,b),1\nNA,0", [1, 0]).corpus.relations == ["NA", "r(a,b)"]
+    assert read("labels", "in, at, by 1", [1]).corpus.relations == ["NA", "in, at, by"]
     with pytest.raises(InputError, match="line 2: a label map has two columns"):
         read("labels", ",relation,id\n0,NA,0\n1,born in,1", [1, 0])
 

@@ -58,6 +58,20 @@ ALIKE = {
         "",
     ),
     "Lin under numbers": (titles("0 1 2 3 4 5") + each(LIN), ""),
+    **{
+        f"Lin under {header}": (titles(f"{header} relation sentence") + each(LIN), "")
+        for header in ("e1 e2 e1_name e2_name", "h t head tail", "head tail word1 word2")
+    },
+    "a table as wide as Lin's": (
+        titles("head tail a b relation text") + each("{h}|{t}|PER|LOC|{label}|{text}"),
+        "",
+    ),
+    "SemEval with other ids": (each('s{n}|"{marked}"\n{label}'), ""),
+    "marks between an id and a label": (each("s{n}|{marked}|{label}"), ""),
+    "one very long line of JSON": (
+        json.dumps([row(h, t, r, text) | {"x": " " * 600_000} for text, h, t, r in EXPECTED]),
+        "",
+    ),
     "Lin with marks": (each("a{n}|b{n}|{h}|{t}|{label}|{marked}"), ""),
     "Lin beside another file's columns": (each(LIN), "text=Satz"),
     "numbers, and a header": (titles("a b c d") + each("{text}|{h}|{t}|{label}"), NUMBERS),
@@ -82,6 +96,7 @@ ALIKE = {
         json_lines(
             row("Ada", "Leeds", "NA", "Ada left Leeds.") | {"anno_relation_list": ["left"]},
             row("Bo", "York", "left", "Bo saw York.") | {"anno_relation_list": []},
+            row("Bo", "York", "NA", "Bo saw York."),
         ),
         "",
     ),
@@ -143,6 +158,32 @@ def test_tacred_with_either_kind_of_end(read, past_the_end):
     record |= {"subj_end": 1 + past_the_end, "obj_start": 3, "obj_end": 4 + past_the_end}
     [statement] = statements_of(read(json.dumps([record] * 3)).corpus)
     assert statement[1:3] == ("Ada Lane", "New Leeds")
+
+
+def test_long_names_and_particles_are_no_sign_of_other_offsets(read):
+    record = {"token": "Tau protein causes Alzheimer disease .".split(), "relation": "r"}
+    record |= {"subj_start": 0, "subj_end": 1, "obj_start": 3, "obj_end": 4}
+    assert statements_of(read(json.dumps([record] * 9)).corpus)[0][1] == "Tau protein"
+    record = {"text": "세종은 한글을 만들었다.", "h": {"pos": [0, 2]}, "t": {"pos": [4, 6]}}
+    assert statements_of(read(json_lines(record | {"relation": "r"})).corpus)[0][1] == "세종"
+
+
+def test_a_comma_in_a_sentence_does_not_begin_its_label(read):
+    corpus = read('<e1>甲</e1>娶了<e2>乙</e2>,说"好",大家笑了\n夫妻').corpus
+    assert statements_of(corpus) == [('甲娶了乙,说"好",大家笑了', "甲", "乙", "夫妻")]
+
+
+def test_lists_of_labels_beside_a_given_na_label(path):
+    rows = ["A met B,A,B,['Other']", "C met D,C,D,[]", "E met F,E,F,['r' 's']", "G H,G,H,NA"]
+    path.write_text("\n".join(["text,head,tail,relation", *rows]))
+    assert read_corpus(test=path, na="Other").corpus.relations == ["Other", "r", "s"]
+
+
+def test_an_unusable_first_sentence_is_no_header(read):
+    content = "text,head,tail,relation\nAl met Bo.,Al,Cy,met\n" + each(
+        "{text}|{h}|{t}|{label}", ","
+    )
+    assert read(content).corpus.lost_test_facts == 1
 
 
 def test_starts_may_count_from_one(read):

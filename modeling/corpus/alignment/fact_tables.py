@@ -9,8 +9,8 @@ from typing import NamedTuple
 from modeling.columns import column_name, parse_choice
 from modeling.corpus.alignment.knowledge import Fact, Reference
 from modeling.corpus.formats import table
-from modeling.corpus.formats.fields import GAPS
-from modeling.corpus.labels import ALWAYS_NA, find_na_labels, order_relations
+from modeling.corpus.formats.fields import is_gap
+from modeling.corpus.labels import find_na_labels, may_mean_na, order_relations
 from modeling.corpus.skipped import SkippedRow, mostly_unusable, skipped_row
 from modeling.corpus.spellings import spelling
 from modeling.errors import InputError, at_line
@@ -26,7 +26,6 @@ _HINT = (
     "Say which column is which: by name, as in --columns head=Who,relation=How,tail=What, "
     "or without a header by number, as in --columns head=1,relation=2,tail=3."
 )
-_FILLER = "_ -–—?"
 _FEWER_RELATIONS = 3  # A column of relations has this many times fewer values than the others.
 
 
@@ -50,7 +49,8 @@ def read_facts(path: Path, columns: str, na: str) -> FactTable:
     facts, skipped = [], []
     for line, cells, overflows in rows:
         head, tail = _reference(cells, "head"), _reference(cells, "tail")
-        filled = cells["relation"] and any(head) and any(tail)
+        labelled = not is_gap(cells["relation"]) or may_mean_na(cells["relation"])
+        filled = labelled and any(head) and any(tail)
         if filled and not overflows:
             facts.append(Fact(head, intern(cells["relation"]), tail, line))
         else:
@@ -70,17 +70,14 @@ def read_facts(path: Path, columns: str, na: str) -> FactTable:
 
 
 def _reference(cells: Mapping[str, str], role: str) -> Reference:
-    entity_id, name = cells[f"{role}_id"], cells[role]
-    return Reference(
-        "" if entity_id in GAPS else entity_id, "" if name.strip(_FILLER) in GAPS else name
-    )
+    given = cells[f"{role}_id"], cells[role]
+    return Reference(*("" if is_gap(cell) else cell for cell in given))
 
 
 def _na_labels(path: Path, facts: list[Fact], given: str) -> list[str]:
     relations = {fact.relation for fact in facts}
     try:
-        usual = [each for each in relations if each.casefold() in ALWAYS_NA]
-        na_labels = sorted({*find_na_labels(relations, given), *usual})
+        na_labels = find_na_labels(relations, given)
         order_relations(relations, (), na_labels)  # Its refusal need not wait for the text.
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from error
@@ -93,7 +90,7 @@ def _refuse_two_series_of_ids(path: Path, facts: list[Fact]) -> None:
     tails = {fact.tail.id: fact for fact in facts if all(fact.tail)}
     both = [(heads[key], tails[key]) for key in heads if key in tails]
     unlike = [(a, b) for a, b in both if spelling(a.head.name) != spelling(b.tail.name)]
-    if 2 * len(unlike) > len(both):
+    if 2 * len(unlike) > len(both) and unlike[0][0].head.id.isdecimal():
         one, other = unlike[0]
         cause = (
             f"the id {one.head.id} is “{one.head.name}”, but on line {other.line} it is "

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from modeling.columns import column_name
+from modeling.corpus.formats.fields import ends_a_sentence
 from modeling.corpus.formats.table import ALIASES
 from modeling.errors import InputError, at_line
 from modeling.headers import DELIMITERS
 from modeling.jsonfiles import json_records
-from modeling.tables import read_table
+from modeling.tables import Row, read_table
 from modeling.textfiles import json_object, opening, printable, read_lines
 from modeling.worksheets import is_workbook
 
@@ -44,8 +45,8 @@ def read_text(path: Path) -> Iterator[Passage]:
 
 def _documents(path: Path) -> Iterator[tuple[int, str]] | None:
     if is_workbook(path) or _is_header(start := opening(path)):
-        rows = read_table(path, ["text"], aliases=ALIASES)
-        return ((row.line, row.cells["text"]) for row in rows)
+        rows = read_table(path, ["text"], aliases=ALIASES, lenient=True)
+        return (_text_in(path, row) for row in rows)
     if _JSON_LINES.match(start):
         lines = enumerate(read_lines(path, MAX_TEXT_LINE_LENGTH), 1)
         return (_text_of(path, at, json_object(line)) for at, line in lines if line.strip())
@@ -55,9 +56,16 @@ def _documents(path: Path) -> Iterator[tuple[int, str]] | None:
 
 
 def _is_header(start: str) -> bool:
-    cells = re.split(f"[{DELIMITERS}]", start.partition("\n")[0].replace('"', ""))
-    titles = [column_name(cell) for cell in cells if len(cell.split()) <= 2]
-    return len(titles) == len(cells) > 1 and not _TEXT_TITLES.isdisjoint(titles)
+    line = start.partition("\n")[0].replace('"', "")
+    titles = [column_name(cell) for cell in re.split(f"[{DELIMITERS}]", line)]
+    like_prose = ends_a_sentence(line) or any(title.count("_") > 4 for title in titles)
+    return len(titles) > 1 and not like_prose and not _TEXT_TITLES.isdisjoint(titles)
+
+
+def _text_in(path: Path, row: Row) -> tuple[int, str]:
+    if row.overflows:
+        raise InputError(at_line(path, row.line, "more cells than the header has. Quote the text."))
+    return row.line, row.cells["text"]
 
 
 def _text_of(path: Path, line: int, document: Any) -> tuple[int, str]:

@@ -6,11 +6,11 @@ from pathlib import Path
 from modeling.corpus.formats import json_layouts, lin, semeval, table
 from modeling.corpus.records import Reader
 from modeling.errors import InputError, at_line
-from modeling.textfiles import filled_lines
+from modeling.textfiles import filled_lines, opening
 from modeling.worksheets import is_workbook
 
 # Each gives a reader or None. The surer signs come first: any six columns could be Lin's.
-FORMATS = (json_layouts.reader, table.reader, semeval.reader, lin.reader)
+FORMATS = (json_layouts.reader, lin.headed_reader, table.reader, semeval.reader, lin.reader)
 
 
 def open_reader(path: Path, columns: Mapping[str, str]) -> Reader:
@@ -18,7 +18,7 @@ def open_reader(path: Path, columns: Mapping[str, str]) -> Reader:
     if is_workbook(path):
         found = table.reader(path, columns) or lin.reader(path, columns)
         return found or table.required_reader(path, columns)
-    if not any(filled_lines(path)):
+    if not (opening(path) or any(filled_lines(path))):  # JSON may be too long to read as a line.
         raise InputError(f"{path.name} is empty.")
     for try_format in FORMATS:
         if reader := try_format(path, columns):

@@ -12,10 +12,10 @@ from modeling.numbers import parse_whole_number
 from modeling.textfiles import printable
 
 END_MARK = "###END###"
-GAPS = {"", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None"}  # As tools write one.
 
+_GAPS = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"}
 _LIST = re.compile(r"""\[(?:["'].*["'])?]""")
-_LIST_ITEM = re.compile(r"""(["'])(.*?)\1(?:,|]$)""")
+_LIST_ITEM = re.compile(r"""(["'])(.*?)\1(?:,|\s+(?=["'])|]$)""")
 _SENTENCE_END = re.compile(r"""[.!?。\uff01\uff1f]["'”’」]*$""")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
@@ -64,7 +64,12 @@ def entity(text: str, entity_id: Any, name: Any, span: Span | None = None) -> En
 
 
 def id_or_name(entity_id: str, name: str) -> str:
-    return name if entity_id in GAPS else entity_id
+    return name if is_gap(entity_id) else entity_id
+
+
+def is_gap(cell: str) -> bool:
+    """As tools and people write one."""
+    return cell.strip("_ -–—?") in _GAPS
 
 
 def without_end_mark(text: str) -> str:

@@ -28,7 +28,9 @@ _RECORDS_TO_SAMPLE = 50
 _ARRAY_OR_INDENTED = re.compile(r"\[\s*[]{]|\{[ \t]*\n")
 _ARRAY_AFTER_TEXT = re.compile(r'\A[^{]*\n(\[\s*\{\s*"\w*)')
 _GROUPED = re.compile(r'\{\s*"[^"]*"\s*:\s*\[\s*[]{]')
-_SPLIT = re.compile(r"(train|training|test|dev|val|valid|validation)(?![a-z])", re.IGNORECASE)
+_SPLIT = re.compile(
+    r"(train|training|test|dev|val|valid|validation)([_ ]?(set|data))?", re.IGNORECASE
+)
 
 
 class Layout(NamedTuple):
@@ -118,7 +120,7 @@ def _layout(sample: Iterable[SourceRow], layouts: Sequence[Layout]) -> Layout | 
 def _of_one_split(path: Path, records: Iterator[JsonRecord]) -> Iterator[JsonRecord]:
     first = ""
     for record in records:
-        if _SPLIT.match(record.group) and record.group != (first := first or record.group):
+        if _SPLIT.fullmatch(record.group) and record.group != (first := first or record.group):
             cause = f"it holds both “{first}” and “{record.group}”. Save each split as a file."
             raise InputError(at_line(path, record.line, printable(cause)))
         yield record

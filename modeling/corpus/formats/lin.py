@@ -23,12 +23,28 @@ _SPACED = re.compile(rf"[^\s,;|]+ [^\t]* {END_MARK} *")
 
 def reader(path: Path, columns: Mapping[str, str]) -> Reader | None:
     """Chosen columns are then for the import's other files, if the end mark leaves no doubt."""
-    lines = [] if is_workbook(path) else first_lines(path)
-    rows = [cells for cells in map(_split, lines) if len(cells) > _SENTENCE]
+    rows = [] if is_workbook(path) else _first_rows(path)
     if not rows or any(is_marked(cells[_SENTENCE]) for cells in rows):
         return None if columns else _reader_of_table(path)
     if _names_other_columns(rows[0]) or (columns and not any(map(_has_end_mark, rows))):
         return None
+    return _reader_of_lines(path)
+
+
+def headed_reader(path: Path, columns: Mapping[str, str]) -> Reader | None:
+    """Under a header that calls the ids head and tail, which as a table would be the names."""
+    header, *rows = _first_rows(path) or [[]]
+    if columns or table.wanted({}).candidates(header[:2]) != {"head": [0], "tail": [1]}:
+        return None
+    fits = not _names_other_columns(["", "", *header[2:]]) and any(map(_names_both, rows))
+    return _reader_of_lines(path) if fits else None
+
+
+def _first_rows(path: Path) -> list[list[str]]:
+    return [cells for cells in map(_split, first_lines(path)) if len(cells) > _SENTENCE]
+
+
+def _reader_of_lines(path: Path) -> Reader:
     return Reader(TITLE, (SourceRow(n, line, line) for n, line in filled_lines(path)), _parse)
 
 
@@ -36,12 +52,14 @@ def _reader_of_table(path: Path) -> Reader | None:
     """The same six columns, as a spreadsheet saves them."""
     with suppress(NoTableError):
         cells = header_of(path)
-        if len(cells) > _SENTENCE and (
-            _has_end_mark(cells) or all(names(cells[_SENTENCE], name) for name in cells[2:4])
-        ):
+        if len(cells) > _SENTENCE and (_has_end_mark(cells) or _names_both(cells)):
             numbers = {name: str(number) for number, name in enumerate(_COLUMNS, 1)}
             return table.required_reader(path, numbers)._replace(format=TITLE)
     return None
+
+
+def _names_both(cells: Sequence[str]) -> bool:
+    return all(names(cells[_SENTENCE], name) for name in cells[2:4])
 
 
 def _has_end_mark(cells: Sequence[str]) -> bool:

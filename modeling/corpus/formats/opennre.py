@@ -20,7 +20,7 @@ def parse(row: dict[str, Any]) -> Iterator[Record]:
     if not tokens and _is_cut_short(row["h"], head, text) and _is_cut_short(row["t"], tail, text):
         raise UnusableRowError("no names, and offsets that end one letter before the words do")
     annotated = row.get("anno_relation_list")
-    relations = row.get("relation") if annotated is None else annotated or "NA"
+    relations = row.get("relation") if annotated is None else annotated or "[]"
     yield Record(text, head, tail, labels(relations))
 
 
@@ -28,7 +28,9 @@ def _is_cut_short(given: dict[str, Any], found: Entity, text: str) -> bool:
     """By an inclusive end, which only a name could confirm."""
     if given.get("name") or not found.span:
         return False
-    return splits_word(text, found.span[1]) and not splits_word(text, found.span[1] + 1)
+    end = found.span[1]
+    one_short = splits_word(text, end) and not splits_word(text, end + 1)
+    return one_short and text[end].isascii()  # In Korean it would be a particle.
 
 
 def _entity(row: dict[str, Any], key: str, text: str, tokens: Tokens | None) -> Entity:

@@ -17,7 +17,7 @@ from modeling.textfiles import filled_lines, first_lines
 _MOST_LABEL_WORDS = 4
 # A comma may also be a sentence's own, as in “1,000 people” and “1990, when”.
 _NUMBERED = re.compile(r'\s*\d+(\t|[\s,;]+(?=")|[,;](?!\s|\d{3}\b))')
-_COMMA_BEFORE_LABEL = re.compile(r'(?<=[.!?。"])[,;](?=[^\s<]+$)')
+_COMMA_BEFORE_LABEL = re.compile(r'(?<=[.!?。"])[,;](?=[^\s<]+(?<![.!?。])$)')
 _EMPTY_CELLS = " \t,;"
 
 
@@ -50,24 +50,28 @@ def _is_label(cell: str) -> bool:
     return not is_sentence and "\t" not in cell
 
 
-def _split(line: str) -> tuple[str, list[str]]:
+def _split(line: str, *, has_label_below: bool = False) -> tuple[str, list[str]]:
     """The sentence, and the filled cells before and after it but for its number."""
     numbered = _NUMBERED.match(line)
     line = line[numbered.end() if numbered else 0 :].strip()
-    cells = _COMMA_BEFORE_LABEL.sub("\t", line).split("\t")
+    cells = (line if has_label_below else _COMMA_BEFORE_LABEL.sub("\t", line)).split("\t")
     places = [place for place, cell in enumerate(cells) if is_marked(cell)] or [0]
     first, last = places[0], places[-1]
     sentence = unquoted(" ".join(cells[first : last + 1]).strip())
-    if numbered and sentence.startswith('"') and sentence.endswith('"'):
+    if (numbered or first) and sentence.startswith('"') and sentence.endswith('"'):
         sentence = sentence[1:-1]  # SemEval does not double the quotes inside.
-    beside = [unquoted(cell.strip(_EMPTY_CELLS)) for cell in cells[last + 1 :] + cells[:first]]
-    return sentence, list(filter(None, beside))
+    before, after = (
+        [cell for each in part if (cell := unquoted(each.strip(_EMPTY_CELLS)))]
+        for part in (cells[:first], cells[last + 1 :])
+    )
+    has_id = len(before) == 1 and before[0][-1].isdigit()  # Such as “s17”.
+    return sentence, after if after and has_id else after + before
 
 
 def _parse(lines: list[str]) -> Iterator[Record]:
     first, *below = lines
-    sentence, beside = _split(first)
+    sentence, beside = _split(first, has_label_below=bool(below))
     record = marked(sentence)
-    if len(beside) > 1:
+    if len(given := below or beside) > 1:
         raise UnusableRowError("several cells could be the label")
-    yield record._replace(labels=labels((beside + below)[:1]))
+    yield record._replace(labels=labels(given))

@@ -77,7 +77,7 @@ def parse(row: Row) -> Iterator[Record]:
         raise UnusableRowError("more cells than the header has")
     cells = row.cells
     text, label = without_end_mark(cells["text"]), cells["relation"]
-    if " " in label and ends_a_sentence(label) and not ends_a_sentence(text):
+    if label.count(" ") > 2 and ends_a_sentence(label) and not ends_a_sentence(text):
         raise UnusableRowError("the sentence runs on into the label; quote cells that have commas")
     if is_marked(text):
         text, head, tail = _marked(cells, text)
@@ -105,9 +105,7 @@ def _has_marks(path: Path, columns: Columns) -> bool:
 
 
 def _labels(cell: str) -> tuple[str, ...]:
-    if (several := listed(cell)) is None:
-        return (cell,) if cell else ()
-    return tuple(several) or ("NA",)
+    return tuple(filter(None, listed(cell) or [cell]))
 
 
 def _marked(cells: Mapping[str, str], sentence: str) -> tuple[str, Entity, Entity]:

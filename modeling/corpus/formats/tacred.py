@@ -7,7 +7,7 @@ from typing import Any
 from modeling.corpus.formats.fields import entity, joined, labels, offsets
 from modeling.corpus.records import Record, Span, UnusableRowError
 
-_LEAST_EVIDENCE = 5  # Names.
+_PUNCTUATION = [[mark] for mark in ".,;:。\uff0c"]
 
 
 def recognises(row: dict[str, Any]) -> bool:
@@ -24,18 +24,16 @@ def parse(row: dict[str, Any], *, inclusive: bool = True) -> Iterator[Record]:
 
 
 def have_exclusive_ends(rows: Iterable[dict[str, Any]]) -> bool:
-    """Some copies do. Then no end equals its start, and most follow the last word of a name."""
-    past_name = []
+    """Some copies do. Then no end equals its start, and many fall on punctuation."""
+    on_punctuation = []
     for row in rows:
         with suppress(UnusableRowError):
             words = joined(row.get("token", row.get("tokens"))).words
             for start, end in _offsets(row):
                 if start == end:
                     return False
-                if 0 < end <= len(words) and words[end - 1].istitle():
-                    following = "".join(words[end : end + 1])
-                    past_name.append(following.islower() or not following[:1].isalnum())
-    return sum(past_name) >= max(_LEAST_EVIDENCE, 2 * len(past_name) / 3)
+                on_punctuation.append(end == len(words) or words[end : end + 1] in _PUNCTUATION)
+    return sum(on_punctuation) > len(on_punctuation) / 10
 
 
 def _offsets(row: dict[str, Any]) -> list[Span]:
