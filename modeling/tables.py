@@ -88,7 +88,8 @@ def _named_rows(
 ) -> Iterator[Row]:
     width, blank = len(header.cells), dict.fromkeys(columns.optional, "")
     titles = [(places[name], header.cells[places[name]].casefold()) for name in columns.required]
-    if not (headed := not columns.numbered):
+    headed = not columns.numbered
+    if not headed:
         rows = dropwhile(lambda row: sum(map(bool, row[1])) < 2, rows)  # A title.
     for line, cells in rows:
         if not any(cells):

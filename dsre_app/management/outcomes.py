@@ -1,6 +1,7 @@
 """What commands print about a corpus or a run, whichever way it was made."""
 
 from collections.abc import Callable
+from typing import Any
 
 from dsre_app.management.base import Outcome
 from modeling.corpus.alignment.summary import describe
@@ -10,10 +11,14 @@ from modeling.experiments.models import Corpus, Run
 from modeling.numbers import fraction
 
 
+def tell_of_skipped(rows: list[dict[str, Any]], warn: Callable[[str], None]) -> None:
+    for row in rows[:MOST_PROBLEMS_SHOWN]:
+        warn("Skipped {file}, line {line}: {reason}.".format(**row))
+
+
 def corpus_outcome(corpus: Corpus, warn: Callable[[str], None]) -> Outcome:
     summary = corpus.summary
-    for row in summary["skipped_rows"][:MOST_PROBLEMS_SHOWN]:
-        warn("Skipped {file}, line {line}: {reason}.".format(**row))
+    tell_of_skipped(summary["skipped_rows"], warn)
     counts = (
         "{0} ({format}): {sentences:,} sentences, {pairs:,} pairs, {facts:,} facts; "
         "{overlap_pairs:,} overlapping pairs removed, {skipped:,} rows skipped"

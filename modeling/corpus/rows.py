@@ -8,8 +8,8 @@ from math import inf
 from pathlib import Path
 
 from modeling.arrays import text_hash
+from modeling.corpus.cells import ends_a_sentence
 from modeling.corpus.formats import open_reader
-from modeling.corpus.formats.fields import ends_a_sentence
 from modeling.corpus.label_maps import LabelMap
 from modeling.corpus.mentions import Found, locate
 from modeling.corpus.records import Reader, Record, SourceRow, Unusable, UnusableRowError

@@ -9,6 +9,7 @@ import numpy as np
 from modeling.arrays import Array, ArrayFolder, Strings, members_of, offsets_of, take_rows
 
 NA = 0  # The index of "no relation" in every list of relations.
+MIN_DEV_FACTS = 5  # With fewer, choosing an epoch by them is a lottery.
 
 
 class Sentence(TypedDict):

@@ -6,7 +6,6 @@ from django.utils.text import slugify
 
 from modeling.corpus.exporting import Export, export
 from modeling.errors import InputError
-from modeling.experiments import files
 from modeling.experiments.models import Corpus, Run
 from modeling.predictions import TrainingDecisions
 
@@ -20,9 +19,7 @@ OPTIONS = {
 def training_decisions(run: Run) -> TrainingDecisions:
     if not run.selects:
         raise InputError(f"The run “{run}” has no sentence selector. Train one with the method pu.")
-    if not run.finished:
-        raise InputError(f"The run “{run}” has not finished.")
-    if decisions := TrainingDecisions.open(files.local_path(run.folder)):
+    if decisions := TrainingDecisions.open(run.path()):
         return decisions
     raise InputError(
         f"The run “{run}” was stored without its decisions on the training split. "

@@ -45,6 +45,11 @@ class Attempt:
         self.row = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempt=job.attempt)
         self.on_superseded: Callable[[], None] = lambda: None
 
+    @property
+    def output(self) -> str:
+        """In the job's scratch folder, so that what a killed attempt leaves is removed with it."""
+        return f"{self.job.scratch}/attempt-{self.job.attempt}"
+
     def update(self, **fields: Any) -> None:
         if not self.row.update(seen_at=timezone.now(), **fields):
             raise SupersededError

@@ -60,16 +60,16 @@ class Run(Named):
         return Q(job__state__in=(Job.State.FAILED, Job.State.CANCELLED))
 
     def results(self) -> Results:
-        path = self._path()
+        path = self.path()
         decisions = Predictions.open(path).decisions if self.selects else None
         return Results(self.corpus.open(), Ranking.open(path), decisions)
 
     def model_path(self) -> Path:
         if not self.method:
             raise InputError(f"The run “{self.name}” has no model: its predictions were imported.")
-        return self._path()
+        return self.path()
 
-    def _path(self) -> Path:
+    def path(self) -> Path:
         if not self.finished:
             raise InputError(f"The run “{self.name}” has not finished.")
         return files.local_path(self.folder)

@@ -16,12 +16,10 @@ from modeling.ranking import Ranking
 
 def train(attempt: Attempt) -> None:
     run = Run.objects.select_related("corpus").get(job=attempt.job)
-    # Beside the checkpoints, so that what a killed attempt leaves is removed with them.
-    output = f"{attempt.job.scratch}/attempt-{attempt.job.attempt}"
-    _train_in_child(attempt, run, output)
+    _train_in_child(attempt, run)
     attempt.update(stage="Ranking and evaluating")
     with files.new_folder("runs") as folder:
-        files.local_path(output).replace(files.local_path(folder))
+        files.local_path(attempt.output).replace(files.local_path(folder))
         corpus = run.corpus.open()
         scores = Predictions.open(files.local_path(folder)).scores
         ranking = Ranking.from_scores(corpus.test, corpus.relations, scores)
@@ -31,13 +29,13 @@ def train(attempt: Attempt) -> None:
             Run.objects.filter(pk=run.pk).update(**outcome)
 
 
-def _train_in_child(attempt: Attempt, run: Run, folder: str) -> None:
+def _train_in_child(attempt: Attempt, run: Run) -> None:
     config = {name: getattr(run, name) for name in ("method", "encoder", "seed", "settings")}
     options = {
         "corpus": files.local_path(run.corpus.folder),
         "cache": files.local_path(f"{run.corpus.folder}/cache"),
         "checkpoints": files.local_path(attempt.job.scratch),
-        "output": files.local_path(folder),
+        "output": files.local_path(attempt.output),
         "device": settings.TRAINING_DEVICE,
         "config": json.dumps(config),
     }

@@ -8,10 +8,9 @@ from modeling.arrays import Array
 from modeling.config import RunConfig
 from modeling.config.settings import SemiSupervisedSettings
 from modeling.corpus import NA, Corpus, Split
+from modeling.corpus.split import MIN_DEV_FACTS
 from modeling.training.batches import Bags
 from modeling.training.events import Reporter, TrainingError
-
-MIN_DEV_FACTS = 5  # With fewer, choosing an epoch by them is a lottery.
 
 
 @dataclass(frozen=True)

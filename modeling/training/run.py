@@ -10,10 +10,11 @@ import torch
 
 from modeling.config import METHODS, RunConfig
 from modeling.corpus import Corpus
+from modeling.corpus.split import MIN_DEV_FACTS
 from modeling.metrics import split_auc
 from modeling.predictions import Predictions
 from modeling.training.checkpoints import Checkpoint, History
-from modeling.training.data import MIN_DEV_FACTS, TrainingData, divide
+from modeling.training.data import TrainingData, divide
 from modeling.training.devices import choose_device, explaining_lack_of_memory
 from modeling.training.events import Event, Report, Reporter
 from modeling.training.loop import Trainer
@@ -48,11 +49,13 @@ def train(
     reporter = Reporter(report)
     chosen_device = choose_device(device)
     reporter.log(f"Training {config.method} with {config.encoder} on {chosen_device}.")
-    source: SkipGram | Pretrained = SkipGram(corpus, config.encoder_settings, cache)
+    source: SkipGram | Pretrained
     if corpus.word_vectors:
         source = Pretrained(corpus, corpus.word_vectors, config.encoder_settings)
         corpus = source.corpus
         reporter.note(source.description)
+    else:
+        source = SkipGram(corpus, config.encoder_settings, cache)
     data = divide(corpus, config, reporter)
 
     reporter.expect(

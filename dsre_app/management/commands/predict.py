@@ -2,8 +2,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from dsre_app.management.base import Outcome, WorkbenchCommand, output_file, table_format, wrote
+from dsre_app.management.outcomes import tell_of_skipped
 from modeling.columns import parse_choice
-from modeling.errors import MOST_PROBLEMS_SHOWN, InputError
+from modeling.errors import InputError
 from modeling.experiments.models import Run
 from modeling.fact_files import WRITERS
 from modeling.facts import LISTED_BY_DEFAULT
@@ -42,8 +43,8 @@ class Command(WorkbenchCommand):
                 min_score=given.min_score,
             )
             write(file, facts)
-        for row in facts.skipped[:MOST_PROBLEMS_SHOWN]:
-            self.progress(f"Skipped {given.file.name}, line {row.line}: {row.reason}.")
+        skipped = [row._asdict() for row in facts.skipped]
+        tell_of_skipped(skipped, self.progress)
         text, data = wrote(given.output, len(facts), "facts")
-        rows = {"skipped_rows": [row._asdict() for row in facts.skipped], "guesses": facts.guesses}
+        rows = {"skipped_rows": skipped, "guesses": facts.guesses}
         return Outcome(f"{facts.describe()} {text}", data | facts.counts | rows)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from modeling.corpus.alignment.knowledge import KnowledgeBase, Reference
-from modeling.corpus.formats.fields import listed
+from modeling.corpus.cells import listed
 from modeling.errors import InputError
 from modeling.headers import NoTableError
 from modeling.tables import Row, read_table
@@ -22,11 +22,9 @@ _SEPARATOR = re.compile(r"[|;\uff1b]")
 
 def read_aliases(path: Path, knowledge: KnowledgeBase) -> None:
     """Rows about other entities are passed over, since such tables cover whole knowledge bases."""
-    known = sum(
+    for row in _rows(path):
         knowledge.add_aliases(Reference(row.cells["id"], row.cells["name"]), _aliases(row))
-        for row in _rows(path)
-    )
-    if not known:
+    if not knowledge.aliases:
         raise InputError(f"{path.name} has no entity of the fact table, by id or by name.")
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from modeling.columns import column_name, parse_choice
 from modeling.corpus.alignment.knowledge import Fact, Reference
+from modeling.corpus.cells import is_gap
 from modeling.corpus.formats import table
-from modeling.corpus.formats.fields import is_gap
 from modeling.corpus.labels import find_na_labels, may_mean_na, order_relations
 from modeling.corpus.skipped import SkippedRow, mostly_unusable, skipped_row
 from modeling.corpus.spellings import spelling

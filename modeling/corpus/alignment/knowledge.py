@@ -45,8 +45,8 @@ class KnowledgeBase:
             if relation not in known and relation not in na_labels:
                 self.relations[pair] = (*known, relation)
 
-    def add_aliases(self, reference: Reference, aliases: Iterable[str]) -> bool:
-        """False if the entity is unknown. A row with an id and a name also names that id."""
+    def add_aliases(self, reference: Reference, aliases: Iterable[str]) -> None:
+        """A row with an id and a name also names that id."""
         key = reference.id or reference.name
         if key in self.names:
             entities = {key}
@@ -58,7 +58,6 @@ class KnowledgeBase:
             self.aliases[entity].update(filter(None, map(as_name, aliases)))
             if reference.id and (name := as_name(reference.name)):
                 self.names[entity] = self.names[entity] - {as_name(key)} | {name}
-        return bool(entities)
 
     def all_names(self) -> Iterator[Name]:
         for entity in sorted(self.names):

@@ -3,6 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Callable
 from functools import partial
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -83,10 +84,10 @@ class Harvest:
             return f"a sentence of over {MAX_LENGTH:,} characters"
         self.fits.update(mention.fit for mention in sentence.mentions)
         mentions = [(fit.entity, start, end) for start, end, fit in sentence.mentions if fit.entity]
-        entity_count = len({entity for entity, _, _ in mentions})
-        if entity_count > MAX_ENTITIES:
+        entities = sorted({entity for entity, _, _ in mentions})
+        if len(entities) > MAX_ENTITIES:
             return f"a sentence that names over {MAX_ENTITIES} entities"
-        if entity_count > 1:
+        if len(entities) > 1:
             self.evidence.append(Evidence(sentence.text, tuple(mentions)))
-            self.pairs.update(self.evidence[-1].nearest())
+            self.pairs.update(combinations(entities, 2))
         return None

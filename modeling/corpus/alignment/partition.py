@@ -6,20 +6,17 @@ from collections.abc import Collection, Mapping
 from modeling.arrays import text_hash
 from modeling.corpus.alignment.options import Options
 from modeling.corpus.rows import Pair
-
-MIN_DEV_PAIRS = 5  # Training has no use for a development split with fewer facts.
+from modeling.corpus.split import MIN_DEV_FACTS
 
 
 def partition(relations: Mapping[Pair, Collection[str]], options: Options) -> dict[Pair, str]:
     """`relations` has each pair's facts in either order. A dropped NA pair gets no split."""
     drawn = sorted(relations, key=lambda pair: text_hash(f"{options.seed}\t{pair[0]}\t{pair[1]}"))
     strata = _strata({pair: relations[pair] for pair in drawn if relations[pair]})
-    dev_share = options.dev_share
-    if (
-        sum(_sizes(len(pairs), options.test_share, dev_share)[1] for pairs in strata)
-        < MIN_DEV_PAIRS
-    ):
-        dev_share = 0
+    dev_pairs = sum(
+        _sizes(len(pairs), options.test_share, options.dev_share)[1] for pairs in strata
+    )
+    dev_share = options.dev_share if dev_pairs >= MIN_DEV_FACTS else 0
 
     splits: dict[Pair, str] = {}
     negatives = [pair for pair in drawn if not relations[pair]]

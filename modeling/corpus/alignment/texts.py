@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from modeling.columns import column_name
-from modeling.corpus.formats.fields import ends_a_sentence
+from modeling.corpus.cells import ends_a_sentence
 from modeling.corpus.formats.table import ALIASES
 from modeling.errors import InputError, at_line
 from modeling.headers import DELIMITERS

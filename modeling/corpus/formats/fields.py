@@ -6,17 +6,12 @@ from itertools import accumulate
 from math import isnan
 from typing import Any, NamedTuple
 
+from modeling.corpus.cells import id_or_name
 from modeling.corpus.records import Entity, Span, UnusableRowError
 from modeling.corpus.tokens import UNSPACED
 from modeling.numbers import parse_whole_number
 from modeling.textfiles import printable
 
-END_MARK = "###END###"
-
-_GAPS = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"}
-_LIST = re.compile(r"""\[(?:["'].*["'])?]""")
-_LIST_ITEM = re.compile(r"""(["'])(.*?)\1(?:,|\s+(?=["'])|]$)""")
-_SENTENCE_END = re.compile(r"""[.!?。\uff01\uff1f]["'”’」]*$""")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
@@ -61,28 +56,6 @@ def entity(text: str, entity_id: Any, name: Any, span: Span | None = None) -> En
     if not name:
         raise UnusableRowError("an entity has no name")
     return Entity(id_or_name(scalar(entity_id), name), name, span)
-
-
-def id_or_name(entity_id: str, name: str) -> str:
-    return name if is_gap(entity_id) else entity_id
-
-
-def is_gap(cell: str) -> bool:
-    """As tools and people write one."""
-    return cell.strip("_ -–—?") in _GAPS
-
-
-def without_end_mark(text: str) -> str:
-    return text.rstrip().removesuffix(END_MARK).rstrip()
-
-
-def ends_a_sentence(text: str) -> bool:
-    return bool(_SENTENCE_END.search(text))
-
-
-def listed(cell: str) -> list[str] | None:
-    """The items, if the cell holds a list as a data frame saves one."""
-    return [item for _, item in _LIST_ITEM.findall(cell)] if _LIST.fullmatch(cell) else None
 
 
 def offsets(pair: Any) -> Span:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from modeling.corpus.cells import END_MARK, id_or_name
 from modeling.corpus.formats import table
-from modeling.corpus.formats.fields import END_MARK, id_or_name
 from modeling.corpus.formats.markup import is_marked
 from modeling.corpus.records import Entity, Reader, Record, SourceRow, UnusableRowError
 from modeling.corpus.spellings import names

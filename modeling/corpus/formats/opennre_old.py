@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from modeling.corpus.formats.fields import entity, labels, string, without_end_mark
+from modeling.corpus.cells import without_end_mark
+from modeling.corpus.formats.fields import entity, labels, string
 from modeling.corpus.records import Record, UnusableRowError
 
 

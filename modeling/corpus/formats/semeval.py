@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from modeling.corpus.formats.fields import ends_a_sentence, labels
+from modeling.corpus.cells import ends_a_sentence
+from modeling.corpus.formats.fields import labels
 from modeling.corpus.formats.markup import is_marked, marked
 from modeling.corpus.records import Reader, Record, SourceRow, UnusableRowError
 from modeling.tables import unquoted

@@ -7,13 +7,8 @@ from pathlib import Path
 from statistics import median
 
 from modeling.columns import Columns
-from modeling.corpus.formats.fields import (
-    ends_a_sentence,
-    entity,
-    id_or_name,
-    listed,
-    without_end_mark,
-)
+from modeling.corpus.cells import ends_a_sentence, id_or_name, listed, without_end_mark
+from modeling.corpus.formats.fields import entity
 from modeling.corpus.formats.markup import is_marked, marked
 from modeling.corpus.records import Entity, Reader, Record, SourceRow, UnusableRowError
 from modeling.corpus.spellings import spelling, spells

@@ -10,6 +10,7 @@ from django.utils.decorators import method_decorator
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
+from modeling.corpus.summary import MOST_SKIPPED_ROWS_LISTED
 from modeling.experiments import jobs
 from modeling.experiments.admin.base import WorkbenchAdmin, download_or_explain
 from modeling.experiments.admin.trying import TryForm
@@ -17,7 +18,7 @@ from modeling.experiments.charts import training_figures
 from modeling.experiments.downloads import FACT_FILES, facts_response
 from modeling.experiments.evidence import MOST_SENTENCES_SHOWN
 from modeling.experiments.models import Job
-from modeling.experiments.predicting import KEPT_FOR, MOST_SKIPPED_LISTED
+from modeling.experiments.predicting import KEPT_FOR
 
 FACTS_ON_A_PAGE = 25
 
@@ -54,7 +55,7 @@ class JobAdmin(WorkbenchAdmin[Job]):
         if shown.folder:
             context |= {
                 "facts": (facts := shown.facts()),
-                "shown_skipped": f":{MOST_SKIPPED_LISTED}",
+                "shown_skipped": f":{MOST_SKIPPED_ROWS_LISTED}",
                 "page": Paginator(facts, FACTS_ON_A_PAGE).get_page(request.GET.get("page")),
                 "shown_sentences": f":{MOST_SENTENCES_SHOWN}",
                 "downloads": FACT_FILES,
