@@ -47,6 +47,21 @@ def take_rows(values: Array, offsets: Array, rows: Array) -> tuple[Array, Array]
     return taken, packed
 
 
+def sorted_order(first: Array, *tiebreakers: Array) -> Array:
+    """The rows by rising keys. Several times as fast as `lexsort`, whose sorts must be stable."""
+    order = first.argsort()
+    if not tiebreakers:
+        return order
+    in_order = first[order]
+    repeats = np.concatenate([[False], in_order[1:] == in_order[:-1], [False]])
+    tied = np.flatnonzero((repeats[:-1] | repeats[1:])[: len(order)])
+    rows, group = order[tied], np.cumsum(~repeats[tied])
+    inner = sorted_order(*(key[rows] for key in tiebreakers))
+    regrouped = np.sort(group[inner] << 32 | np.arange(len(rows))) & 0xFFFFFFFF
+    order[tied] = rows[inner[regrouped]]
+    return order
+
+
 def text_hash(text: str) -> int:
     """64 bits that are the same in every process."""
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest())

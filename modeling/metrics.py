@@ -18,15 +18,18 @@ POPULATIONS = {
 _CURVE_POINTS = 300
 
 
-def precision_recall(hits: Array, gold: int) -> tuple[Array, Array]:
-    """Precision and recall at every rank, given whether each rank is a gold fact."""
-    found = np.cumsum(hits)
-    return found / np.arange(1, len(hits) + 1), found / gold
-
-
 def pr_auc(hits: Array, gold: int) -> float:
     """Trapezoids over every rank, with no point added at recall 0, as OpenNRE has it."""
-    return float(np.trapezoid(*precision_recall(hits, gold)))
+    # Recall rises only at a hit, so no other rank adds any area.
+    above = np.flatnonzero(hits)
+    before = np.arange(len(above)) / above.clip(min=1)
+    return float((before + _precision_at_hits(above))[above > 0].sum() / (2 * gold))
+
+
+def _precision_at_hits(hit_ranks: Array) -> Array:
+    """Ranks count from zero."""
+    precision: Array = np.arange(1, len(hit_ranks) + 1) / (hit_ranks + 1)
+    return precision
 
 
 def split_auc(split: Split, relation_names: Sequence[str], log_probs: Array) -> float | None:
@@ -66,8 +69,8 @@ def _scores(ranking: Ranking, hits: Array, gold_relations: Array, lost: int) -> 
         undefined = dict.fromkeys(("auc", "average_precision", "micro_f1", "macro_f1"))
         return scores | undefined | {"relations": [], "curve": {"recall": [], "precision": []}}
 
-    precision, recall = precision_recall(hits, gold)
     hit_ranks = np.flatnonzero(hits)
+    precision = _precision_at_hits(hit_ranks)
     per_relation = [
         _RelationList(ranking, hits, relation, int(count))
         for relation, count in zip(*np.unique(gold_relations, return_counts=True), strict=True)
@@ -75,16 +78,16 @@ def _scores(ranking: Ranking, hits: Array, gold_relations: Array, lost: int) -> 
     # F1 rises only at a hit, so the best cut-off is at one.
     cuts = hit_ranks + 1
     macro = sum((each.f1_at(cuts) for each in per_relation), np.zeros(len(cuts)))
-    shown = hit_ranks[np.unique(np.linspace(0, len(cuts), _CURVE_POINTS, dtype=int))[:-1]]
-    shown = np.union1d(shown, hit_ranks[-1:])
+    shown = np.unique(np.linspace(0, len(cuts), _CURVE_POINTS, dtype=int))[:-1]
+    shown = np.union1d(shown, np.arange(len(cuts))[-1:])
     return scores | {
         "auc": pr_auc(hits, gold),
-        "average_precision": float(precision[hit_ranks].sum() / gold),
+        "average_precision": float(precision.sum() / gold),
         "micro_f1": float((2 * np.arange(1, len(cuts) + 1) / (cuts + gold)).max(initial=0)),
         "macro_f1": float(macro.max(initial=0) / max(len(per_relation), 1)),
         "relations": [each.scores() for each in per_relation],
         "curve": {
-            "recall": recall[shown].round(4).tolist(),
+            "recall": ((shown + 1) / gold).round(4).tolist(),
             "precision": precision[shown].round(4).tolist(),
         },
     }
@@ -106,10 +109,10 @@ class _RelationList:
         return f1
 
     def scores(self) -> dict[str, Any]:
-        precision, _ = precision_recall(self.hits, self.gold)
+        precision = _precision_at_hits(np.flatnonzero(self.hits))
         return {
             "name": self.name,
             "gold": self.gold,
-            "average_precision": float(precision[self.hits].sum() / self.gold),
+            "average_precision": float(precision.sum() / self.gold),
             "best_f1": float(self.f1_at(self.ranks[self.hits] + 1).max(initial=0)),
         }

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from modeling.arrays import Array, ArrayFolder, text_hash
+from modeling.arrays import Array, ArrayFolder, sorted_order, text_hash
 from modeling.corpus import Split
 from modeling.corpus.split import label_keys
 
@@ -40,7 +40,7 @@ class Ranking:
         """By rising keys. A hash of the triple breaks ties, so input order decides nothing."""
         relation_hashes = np.array([text_hash(name) for name in self.relation_names], np.uint64)
         triple_hashes = _mixed(split.pair_hashes[self.pairs] ^ relation_hashes[self.relations])
-        return self.take(np.lexsort((triple_hashes, *reversed(keys))))
+        return self.take(sorted_order(*keys, triple_hashes))
 
     def __len__(self) -> int:
         return len(self.pairs)
@@ -52,7 +52,10 @@ class Ranking:
 
     def among(self, facts: Array) -> Array:
         """Whether each candidate is one of these (pair, relation) facts."""
-        return np.isin(label_keys(self.pairs, self.relations), label_keys(*facts.T))
+        found = np.isin(self.pairs, facts[:, 0])  # Quick, and it leaves few candidates.
+        keys = label_keys(self.pairs[found], self.relations[found])
+        found[found] = np.isin(keys, label_keys(*facts.T))
+        return found
 
     def of_pair(self, pair: int) -> dict[str, Place]:
         """The pair's candidates by relation, best first."""
