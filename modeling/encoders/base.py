@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import torch
 from torch import Tensor, nn
 
 from modeling.encoders.segments import Segments
@@ -13,11 +12,15 @@ class Sentences:
     """Sentences packed end to end."""
 
     words: Tensor  # [tokens] vocabulary ids
+    distances: Tensor  # [2, tokens] to the head and to the tail: negative before, zero inside
     tokens: Segments  # one segment per sentence
-    spans: Tensor  # [sentences, 2, 2]: head then tail, each [start, end) within its sentence
 
-    def to(self, device: torch.device) -> "Sentences":
-        return Sentences(self.words.to(device), self.tokens.to(device), self.spans.to(device))
+    def split(self, counts: list[int]) -> list["Sentences"]:
+        """Into runs of these many sentences, without a copy."""
+        runs = self.tokens.split(counts)
+        rows = [run.rows for run in runs]
+        words = self.words.split_with_sizes(rows)
+        return list(map(Sentences, words, self.distances.split_with_sizes(rows, dim=1), runs))
 
 
 class SentenceEncoder(nn.Module):

@@ -29,17 +29,13 @@ class TokenEmbedding(nn.Module):
         if self.training:
             hidden = torch.rand(len(words), device=words.device) < self.word_dropout
             words = words.masked_fill(hidden, unknown)
-        # One lookup per distinct word leaves the optimiser one gradient row for each.
-        distinct, occurrences = torch.unique(words, return_inverse=True)
-        return F.embedding(distinct, self.words, sparse=True).index_select(0, occurrences)
+        return F.embedding(words, self.words, sparse=True)
 
     def _positions(self, sentences: Sentences) -> Tensor:
-        place = sentences.tokens.place[:, None]  # [tokens, 1]
-        start, end = sentences.tokens.spread(sentences.spans).unbind(2)  # [tokens, 2] each
-        distance = place - place.clamp(start, end - 1)  # zero all through a mention
-        rows = distance.clamp(-MAX_DISTANCE, MAX_DISTANCE) + MAX_DISTANCE
-        rows[:, 1] += len(self.positions) // 2  # the tail has the table's second half
-        return self.positions.index_select(0, rows.flatten()).view(len(rows), -1)
+        rows = sentences.distances.clamp(-MAX_DISTANCE, MAX_DISTANCE) + MAX_DISTANCE
+        rows[1] += len(self.positions) // 2  # the tail has the table's second half
+        index = rows.T.reshape(-1, 1).expand(-1, self.positions.shape[1])
+        return self.positions.gather(0, index).view(rows.shape[1], -1)
 
 
 def _position_vectors(size: int) -> Tensor:

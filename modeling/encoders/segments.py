@@ -4,25 +4,43 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+import numpy as np
 import torch
+from numpy.typing import ArrayLike
 from torch import Tensor
 from torch.nn import functional as F
+
+from modeling.arrays import Array, offsets_of
+
+CPU = torch.device("cpu")
+
+
+def upload(array: Array, device: torch.device) -> Tensor:
+    """Without waiting for the work that the device has queued. On a CPU, without a copy."""
+    return torch.from_dlpack(array).to(device, non_blocking=True)
 
 
 @dataclass(frozen=True)
 class Segments:
     sizes: Tensor  # [segments]
-    rows: int  # their sum, kept on the host so that a GPU is never asked for it
+    host_sizes: Array  # the same, so that a GPU is never asked for them
 
     @classmethod
-    def of(cls, sizes: Tensor) -> Self:
-        return cls(sizes, int(sizes.sum()))
+    def of(cls, sizes: ArrayLike, device: torch.device = CPU) -> Self:
+        sizes = np.asarray(sizes, dtype=np.int64)
+        return cls(upload(sizes, device), sizes)
 
     def __len__(self) -> int:
-        return len(self.sizes)
+        return len(self.host_sizes)
 
-    def to(self, device: torch.device) -> "Segments":
-        return Segments(self.sizes.to(device), self.rows)
+    def split(self, counts: list[int]) -> list["Segments"]:
+        """Into runs of these many segments."""
+        on_host = np.split(self.host_sizes, offsets_of(np.array(counts))[1:-1])
+        return list(map(Segments, self.sizes.split_with_sizes(counts), on_host))
+
+    @cached_property
+    def rows(self) -> int:
+        return int(self.host_sizes.sum())
 
     @cached_property
     def starts(self) -> Tensor:
@@ -45,7 +63,7 @@ class Segments:
 
     def sum(self, values: Tensor) -> Tensor:
         """[rows, ...] -> [segments, ...]"""
-        return values.new_zeros(len(self), *values.shape[1:]).index_add(0, self.owner, values)
+        return values.new_zeros(len(self), *values.shape[1:]).index_add_(0, self.owner, values)
 
     def sum_before(self, values: Tensor) -> Tensor:
         """[rows, ...] -> [rows, ...]: the sum of the earlier rows of the same segment."""
@@ -56,15 +74,18 @@ class Segments:
         """[rows, D] -> [segments, D]"""
         return self.sum(values) / self.sizes[:, None]
 
-    def argmax(self, values: Tensor) -> Tensor:
-        """[rows, D] -> [segments, D]: the row that holds each maximum."""
-        rows = torch.arange(self.rows, device=values.device)
-        return max_pool(values.detach(), rows, self.starts)[1]
+    def max(self, values: Tensor) -> Tensor:
+        """[rows, D] -> [segments, D]"""
+        return maxima(values, self.owner, len(self))
+
+    def is_first_max(self, values: Tensor) -> Tensor:
+        """[rows, D] -> [rows, D] bool, true once in each column of a segment."""
+        at_peak = values == self.spread(self.max(values))
+        return at_peak & (self.sum_before(at_peak.long()) == 0)
 
     def softmax(self, values: Tensor) -> Tensor:
         """[rows, D] -> [rows, D], each column summing to one within a segment."""
-        peaks = values.detach().gather(0, self.argmax(values))
-        weights = (values - self.spread(peaks)).exp()
+        weights = (values - self.spread(self.max(values.detach()))).exp()
         return weights / self.spread(self.sum(weights))
 
     def weighted_sums(self, values: Tensor, weights: Tensor) -> Tensor:
@@ -81,10 +102,21 @@ class Segments:
         return sums.view(queries, len(self), -1).transpose(0, 1)
 
 
-def max_pool(values: Tensor, rows: Tensor, starts: Tensor) -> tuple[Tensor, Tensor]:
-    """The column maxima of `values[rows]`, split at `starts`, and the rows that hold them.
+def maxima(values: Tensor, groups: Tensor, count: int) -> Tensor:
+    """[rows, D] and [rows] -> [count, D]: the column maxima of each group; zeros if it is empty."""
+    # With an index that is merely expanded, a CPU reduces whole rows in vector registers.
+    index = groups[:, None].expand_as(values)
+    empty = values.new_zeros(count, values.shape[1])
+    return empty.scatter_reduce_(0, index, values, "amax", include_self=False)
 
-    An empty segment gives zeros and no meaningful row.
-    """
-    maxima, _, _, winners = torch.embedding_bag(values, rows, starts, mode=2)  # 2 is "max"
-    return maxima, winners
+
+def sort_rows(values: Tensor) -> tuple[Tensor, Tensor]:
+    """As a stable `torch.sort`, for small whole numbers: each shares an integer with its column."""
+    bits = values.shape[-1].bit_length()
+    keys = values << bits
+    keys |= torch.arange(values.shape[-1], dtype=values.dtype, device=values.device)
+    if keys.is_cpu:
+        keys.numpy().sort()  # NumPy sorts in vector registers, and torch does not.
+    else:
+        keys = keys.sort().values
+    return keys >> bits, keys & (1 << bits) - 1

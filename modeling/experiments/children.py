@@ -94,7 +94,7 @@ class Journal:
                 self.attempt.update(epochs=list(self._epochs.values()))
                 measures = {"loss": loss, "development AUC": auc, **event["diagnostics"]}
                 listed = (f"{name} {x:.4g}" for name, x in measures.items() if x is not None)
-                self.log(f"Epoch {number}: {', '.join(listed)}.")
+                self.log(f"Epoch {number} took {event['seconds']:.2f} s: {', '.join(listed)}.")
             case {"event": kind, "message": message}:
                 self.log(message)
                 if kind == "note":

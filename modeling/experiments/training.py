@@ -6,30 +6,33 @@ from django.conf import settings
 from django.db import transaction
 
 from modeling.experiments import files
-from modeling.experiments.children import Journal, start
+from modeling.experiments.children import Child, Journal, start
 from modeling.experiments.jobs import Attempt
 from modeling.experiments.models import Run
 from modeling.experiments.runs import store_ranking
 from modeling.predictions import Predictions
 from modeling.ranking import Ranking
+from modeling.training.events import Reporter
 
 
 def train(attempt: Attempt) -> None:
     run = Run.objects.select_related("corpus").get(job=attempt.job)
-    _train_in_child(attempt, run)
+    journal = Journal(attempt)
+    journal.follow(_start_child(attempt, run))
     attempt.update(stage="Ranking and evaluating")
     with files.new_folder("runs") as folder:
         files.local_path(attempt.output).replace(files.local_path(folder))
-        corpus = run.corpus.open()
-        scores = Predictions.open(files.local_path(folder)).scores
-        ranking = Ranking.from_scores(corpus.test, corpus.relations, scores)
-        outcome = store_ranking(corpus, ranking, folder)
+        with Reporter(journal.record).timing("Ranking and evaluating"):
+            corpus = run.corpus.open()
+            scores = Predictions.open(files.local_path(folder)).scores
+            ranking = Ranking.from_scores(corpus.test, corpus.relations, scores)
+            outcome = store_ranking(corpus, ranking, folder)
         with transaction.atomic():
             attempt.finish()
             Run.objects.filter(pk=run.pk).update(**outcome)
 
 
-def _train_in_child(attempt: Attempt, run: Run) -> None:
+def _start_child(attempt: Attempt, run: Run) -> Child:
     config = {name: getattr(run, name) for name in ("method", "encoder", "seed", "settings")}
     options = {
         "corpus": files.local_path(run.corpus.folder),
@@ -40,4 +43,4 @@ def _train_in_child(attempt: Attempt, run: Run) -> None:
         "config": json.dumps(config),
     }
     arguments = [f"--{name}={value}" for name, value in options.items()]
-    Journal(attempt).follow(start("modeling.training", *arguments))
+    return start("modeling.training", *arguments)

@@ -24,8 +24,8 @@ class Attention(Extractor):
 
     def pool(self, vectors: Tensor, bags: Segments, queries: Tensor) -> Tensor:
         """[bags, size]: each bag as its own query relation [bags] sees it."""
-        weights = self.attention(vectors, bags).gather(1, bags.spread(queries)[:, None])
-        return bags.sum(weights * vectors)
+        own = (self.classifier.weight * self.diagonal).index_select(0, bags.spread(queries))
+        return bags.sum(bags.softmax((vectors * own).sum(dim=1, keepdim=True)) * vectors)
 
     def represent(self, batch: Batch) -> Tensor:
         return self.pool(self.encoder(batch.sentences), batch.bags, batch.labels)

@@ -20,6 +20,13 @@ class Batch:
     labels: Tensor  # [bags]; meaningless in an unlabeled batch
     known: Tensor  # [bags, relations] bool: all the labels of each bag's entity pair
 
+    def split(self, counts: list[int]) -> list["Batch"]:
+        """Into batches of these many bags, without a copy."""
+        runs = self.bags.split(counts)
+        sentences = self.sentences.split([run.rows for run in runs])
+        labels, known = (each.split_with_sizes(counts) for each in (self.labels, self.known))
+        return list(map(Batch, sentences, runs, labels, known))
+
 
 @dataclass(frozen=True)
 class Scores:
@@ -54,7 +61,6 @@ class Extractor(nn.Module, ABC):
         self.encoder = encoder
         self.relations = relations
         self.classifier = nn.Linear(encoder.size, relations)
-        self.dropout = nn.Dropout(settings.dropout)
 
     @property
     def device(self) -> torch.device:
@@ -75,6 +81,13 @@ class Extractor(nn.Module, ABC):
         """[sentences, R]: each sentence as evidence. By default, its own probability of each."""
         logits: Tensor = self.classifier(vectors)
         return logits.softmax(dim=1)
+
+    def dropout(self, pooled: Tensor) -> Tensor:
+        """As torch's, whose Bernoulli draws take five times as long as uniform ones on a CPU."""
+        if not self.training:
+            return pooled
+        share = self.settings.dropout
+        return pooled * torch.rand_like(pooled).ge_(share).div_(1 - share)
 
     def cross_entropy(self, pooled: Tensor, labels: Tensor) -> Tensor:
         """The classifier's loss on bag vectors [bags, size]."""

@@ -7,10 +7,12 @@ The state is [sentence, relation embedding, mean of the sentences selected so fa
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
-from modeling.encoders.segments import Segments
+from modeling.arrays import owners_and_places
+from modeling.encoders.segments import Segments, upload
 
 _CENTRE_MOMENTUM = 0.1
 
@@ -102,13 +104,14 @@ class Selector(nn.Module):
         """Play all bags' episodes for all relations together, one step per sentence position."""
         # Order the rows by position, then by falling bag size: each step is then one slice, and
         # the bags still playing are always the first few.
-        rank = bags.sizes.argsort(descending=True, stable=True).argsort()
-        order = (bags.place * len(bags) + bags.spread(rank)).argsort()
-        playing = bags.place.bincount().tolist()
+        owner, place = owners_and_places(bags.host_sizes)
+        by_step = np.lexsort((-bags.host_sizes[owner], place))
+        order, restore = (upload(rows, vectors.device) for rows in (by_step, by_step.argsort()))
+        playing = np.bincount(place).tolist()
 
-        vectors = vectors - self.centre
-        sentence = self.from_sentence(vectors)[order, None]  # [sentences, 1, H]
-        if_selected = self.from_selected(vectors)[order, None]  # [sentences, 1, H]
+        vectors = vectors.index_select(0, order) - self.centre
+        sentence = self.from_sentence(vectors)[:, None]  # [sentences, 1, H]
+        if_selected = self.from_selected(vectors)[:, None]  # [sentences, 1, H]
         relation = self.from_relation(self.relation_vectors)  # [R, H]
         weight = self.values.weight[1] - self.values.weight[0]
         bias = self.values.bias[1] - self.values.bias[0]
@@ -127,10 +130,9 @@ class Selector(nn.Module):
             selected_mean.lerp_(contribution, (action / count.clamp(min=1))[:, :, None])
             steps.append(advantage)
 
-        restore = order.argsort()
-        advantages = torch.cat(steps)[restore]
-        chosen = advantages >= thresholds[restore]
-        best = torch.zeros_like(chosen).scatter(0, bags.argmax(advantages), True)
+        advantages = torch.cat(steps).index_select(0, restore)
+        chosen = advantages >= thresholds.index_select(0, restore)
+        best = bags.is_first_max(advantages)
         return Selection(chosen, best, best & bags.spread(bags.sum(chosen.long()) == 0))
 
 

@@ -10,9 +10,11 @@ import torch
 from modeling.arrays import Array, members_of, offsets_of, owners_and_places
 from modeling.config import RunConfig
 from modeling.corpus import NA, Split
-from modeling.encoders.segments import Segments
+from modeling.encoders.segments import Segments, upload
 from modeling.methods.base import Batch
-from modeling.training.sentences import bounded_slices, cut_lengths, pack_sentences
+from modeling.training.sentences import Packer, bounded_slices, cut_lengths
+
+_TOKENS_AT_ONCE = 2_000_000  # of the batches' budgets, which they seldom come near
 
 
 @dataclass(frozen=True)
@@ -57,11 +59,12 @@ class Batcher:
         self.relations = relations
         self.device = device
         self.settings = config.method_settings
-        self.max_tokens = config.encoder_settings.max_tokens
-        most = min(self.settings.max_bag_size, self.settings.batch_tokens // self.max_tokens)
+        max_tokens = config.encoder_settings.max_tokens
+        self.packer = Packer(bags.split, max_tokens, device)
+        most = min(self.settings.max_bag_size, self.settings.batch_tokens // max_tokens)
         self.sizes = np.diff(bags.offsets).clip(max=most)
 
-        lengths = cut_lengths(bags.split, self.max_tokens)[bags.sentences]
+        lengths = cut_lengths(bags.split, max_tokens)[bags.sentences]
         starts = bags.offsets[:-1]
         self.token_bounds = np.minimum(
             np.add.reduceat(lengths, starts), self.sizes * np.maximum.reduceat(lengths, starts)
@@ -76,21 +79,28 @@ class Batcher:
 
     def endless(self, rng: np.random.Generator) -> Iterator[Batch]:
         while True:
-            yield from (self.assemble(chosen, rng) for chosen in self._plan_pass(rng))
+            yield from self.batches(self._plan_pass(rng), rng)
 
-    def assemble(self, chosen: Array, rng: np.random.Generator) -> Batch:
-        """These bags with their sentences shuffled; an oversized bag gives a sample."""
+    def batches(self, plan: list[Array], rng: np.random.Generator) -> Iterator[Batch]:
+        """The planned bags with their sentences shuffled; an oversized bag gives a sample."""
+        # Assembling many batches takes as many calls as assembling one.
+        at_once = max(_TOKENS_AT_ONCE // self.settings.batch_tokens, 1)
+        for first in range(0, len(plan), at_once):
+            group = plan[first : first + at_once]
+            yield from self._assemble(np.concatenate(group), rng).split(list(map(len, group)))
+
+    def _assemble(self, chosen: Array, rng: np.random.Generator) -> Batch:
         bags = self.bags
         members = members_of(bags.offsets, chosen)
         full_sizes = bags.offsets[chosen + 1] - bags.offsets[chosen]
         owner, place = owners_and_places(full_sizes)
-        shuffled = members[np.lexsort((rng.random(len(members)), owner))]
+        shuffled = members[np.argsort(owner << 32 | rng.permutation(len(members)))]
         sentences = bags.sentences[shuffled[place < self.sizes[chosen][owner]]]
         return Batch(
-            pack_sentences(bags.split, sentences, self.max_tokens).to(self.device),
-            Segments.of(torch.from_numpy(self.sizes[chosen])).to(self.device),
-            torch.from_numpy(bags.labels[chosen]).to(self.device, torch.int64),
-            torch.from_numpy(self._labels_of_pairs(bags.pairs[chosen])).to(self.device),
+            self.packer.pack(sentences),
+            Segments.of(self.sizes[chosen], self.device),
+            upload(bags.labels[chosen].astype(np.int64), self.device),
+            upload(self._labels_of_pairs(bags.pairs[chosen]), self.device),
         )
 
     def _plan_pass(self, rng: np.random.Generator) -> list[Array]:

@@ -1,7 +1,8 @@
 """What a run tells whoever started it: small dictionaries, ready for JSON."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 Event = dict[str, Any]
@@ -30,6 +31,12 @@ class Reporter:
 
     def log(self, message: str) -> None:
         self.send({"event": "log", "message": message})
+
+    @contextmanager
+    def timing(self, work: str) -> Iterator[None]:
+        started = time.monotonic()
+        yield
+        self.log(f"{work} took {time.monotonic() - started:.2f} s.")
 
     def note(self, message: str) -> None:
         """A fact that belongs with the results."""

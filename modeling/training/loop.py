@@ -46,10 +46,10 @@ class Trainer:
             interleave(self.unlabeled, rng),
             sum(len(source.bags) for source in self.unlabeled) / len(self.labeled.bags),
         )
-        for number, chosen in enumerate(plan):
+        for number, batch in enumerate(self.labeled.batches(plan, rng)):
             step.number = number
             step.progress = (epoch - 1 + (number + 1) / len(plan)) / self.extractor.settings.epochs
-            self.extractor.learn(self.labeled.assemble(chosen, rng), step)
+            self.extractor.learn(batch, step)
             if number % _STEPS_BETWEEN_CHECKS == 0:
                 step.check_finite()
             on_step(1 / len(plan))

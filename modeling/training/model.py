@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Self
 
 import numpy as np
@@ -15,10 +14,11 @@ from torch import Tensor
 from modeling.arrays import ArrayFolder
 from modeling.atomic import write_atomically
 from modeling.bundle import FORMAT_VERSION, WEIGHTS, NoModelError, read_model
-from modeling.config import ENCODERS, METHODS, RunConfig
+from modeling.config import RunConfig
 from modeling.corpus import Split
 from modeling.errors import InputError
 from modeling.methods.base import Extractor
+from modeling.methods.creation import create_extractor
 
 _WORD_VECTORS = "encoder.embedding.words"
 
@@ -35,10 +35,7 @@ class Model:
         cls, config: RunConfig, relations: list[str], words: list[str], word_vectors: Tensor
     ) -> Self:
         """An untrained model. `word_vectors` has one more row than `words`, for unknown ones."""
-        encoder_class = resolve_name(ENCODERS[config.encoder].implementation)
-        extractor_class = resolve_name(METHODS[config.method].implementation)
-        encoder = encoder_class(config.encoder_settings, word_vectors)
-        extractor = extractor_class(config.method_settings, encoder, len(relations))
+        extractor = create_extractor(config, len(relations), word_vectors)
         return cls(config, relations, words, extractor)
 
     def in_own_words(self, split: Split, words: Iterable[str]) -> Split:

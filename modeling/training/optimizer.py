@@ -1,14 +1,23 @@
 """Adam that touches only what a loss reaches."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
+from torch.optim.adam import adam
 
 from modeling.config.settings import MethodSettings
+from modeling.encoders.segments import sort_rows
 
-_BETAS = (0.9, 0.999)
-_EPSILON = 1e-8
+
+class _Update(NamedTuple):
+    weights: Tensor
+    gradient: Tensor
+    mean: Tensor
+    square: Tensor
+    steps: Tensor
 
 
 class Optimizer:
@@ -23,7 +32,9 @@ class Optimizer:
         self.parameters = dict(model.named_parameters())
         self.state: dict[str, Tensor] = {}
         for name, parameter in self.parameters.items():
-            self.state[f"{name}.steps"] = torch.tensor(0)
+            self.state[f"{name}.steps"] = torch.zeros(
+                [], dtype=torch.float32, device=parameter.device
+            )
             self.state[f"{name}.mean"] = torch.zeros_like(parameter)
             self.state[f"{name}.square"] = torch.zeros_like(parameter)
 
@@ -33,29 +44,53 @@ class Optimizer:
 
     def descend(self, loss: Tensor) -> None:
         gradients = torch.autograd.grad(loss, list(self.parameters.values()), allow_unused=True)
+        dense = []
         with torch.no_grad():
             for name, gradient in zip(self.parameters, gradients, strict=True):
-                if gradient is not None:
-                    self._update(name, gradient)
+                if gradient is None:
+                    continue
+                state = (self.state[f"{name}.{part}"] for part in _Update._fields[2:])
+                update = _Update(self.parameters[name], gradient, *state)
+                if gradient.is_sparse:
+                    self._update_rows(update)
+                else:
+                    dense.append(update._replace(gradient=gradient.contiguous()))
+            self._adam(dense, self.settings.weight_decay)
 
-    def _update(self, name: str, gradient: Tensor) -> None:
-        steps = int(self.state[f"{name}.steps"].add_(1))
-        tables = (self.parameters[name], self.state[f"{name}.mean"], self.state[f"{name}.square"])
-        if not gradient.is_sparse:
-            self._adam(steps, gradient.add(tables[0], alpha=self.settings.weight_decay), *tables)
-            return
-        gradient = gradient.coalesce()
-        rows = gradient.indices()[0]
-        touched = [table.index_select(0, rows) for table in tables]
-        self._adam(steps, gradient.values(), *touched)
+    def _update_rows(self, update: _Update) -> None:
+        rows, gradient = _summed_by_row(update.gradient)
+        tables = update.weights, update.mean, update.square
+        weights, mean, square = touched = [table.index_select(0, rows) for table in tables]
+        self._adam([_Update(weights, gradient, mean, square, update.steps)], weight_decay=0)
         for table, values in zip(tables, touched, strict=True):
             table.index_copy_(0, rows, values)
 
-    def _adam(
-        self, steps: int, gradient: Tensor, weights: Tensor, mean: Tensor, square: Tensor
-    ) -> None:
-        first, second = _BETAS
-        mean.lerp_(gradient, 1 - first)
-        square.lerp_(gradient.square(), 1 - second)
-        scale = (square / (1 - second**steps)).sqrt_().add_(_EPSILON)
-        weights.addcdiv_(mean, scale, value=-self.settings.learning_rate / (1 - first**steps))
+    def _adam(self, updates: list[_Update], weight_decay: float) -> None:
+        weights, gradients, means, squares, steps = map(list, zip(*updates, strict=True))
+        adam(
+            weights,
+            gradients,
+            means,
+            squares,
+            [],
+            steps,
+            fused=True,
+            amsgrad=False,
+            beta1=0.9,
+            beta2=0.999,
+            lr=self.settings.learning_rate,
+            weight_decay=weight_decay,
+            eps=1e-8,
+            maximize=False,
+        )
+
+
+def _summed_by_row(gradient: Tensor) -> tuple[Tensor, Tensor]:
+    """The rows of a sparse gradient, and the whole gradient of each."""
+    rows, values = gradient._indices()[0], gradient._values()
+    if gradient.is_cpu:
+        rows, order = sort_rows(rows)
+        rows, counts = rows.unique_consecutive(return_counts=True)
+        return rows, F.embedding_bag(order, values, counts.cumsum(0) - counts, mode="sum")
+    # Counting distinct rows would make a GPU wait. A repeated one gets the same update twice.
+    return rows, values.new_zeros(gradient.shape).index_add_(0, rows, values).index_select(0, rows)

@@ -1,23 +1,31 @@
 """Scoring every pair of a split, in bounded memory and without a look at its labels."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from modeling.arrays import Array
+from modeling.arrays import Array, members_of
 from modeling.config import METHODS, RunConfig
 from modeling.corpus import Split
+from modeling.encoders.base import SentenceEncoder, Sentences
 from modeling.encoders.segments import Segments
 from modeling.methods.base import Extractor
 from modeling.predictions import Predictions
 from modeling.training.events import DivergenceError
-from modeling.training.sentences import bounded_slices, cut_lengths, pack_sentences
+from modeling.training.sentences import Packer, bounded_slices
 
-_SENTENCES_AT_ONCE = 4096  # A larger bag goes alone; it is still encoded piece by piece.
-_QUERIES_AT_ONCE = 16_384  # pairs × relations
-_TOKENS_AT_ONCE = 8192  # Larger pieces outgrow a CPU's cache.
+
+class _AtOnce(NamedTuple):
+    sentences: int  # A larger bag goes alone; it is still encoded piece by piece.
+    queries: int  # pairs × relations
+    tokens: int
+
+
+_ON_CPU = _AtOnce(4096, 16_384, 16_384)  # More outgrows its cache.
+_ON_GPU = _AtOnce(32_768, 262_144, 10_000_000)
 
 
 @torch.no_grad()
@@ -30,38 +38,37 @@ def predict(
 ) -> Predictions:
     """`weights` [sentences, relations], if given, is filled with each one's weight as evidence."""
     extractor.eval()
-    relations = extractor.relations
+    relations, device = extractor.relations, extractor.device
     scores = np.empty((split.pair_count, relations), dtype=np.float32)
     decisions = None
     if METHODS[config.method].selects:
         decisions = np.empty((split.sentence_count, relations), dtype=np.uint8)
 
+    at_once = _ON_CPU if device.type == "cpu" else _ON_GPU
+    budget = min(at_once.tokens, config.method_settings.batch_tokens)
+    packer = Packer(split, config.encoder_settings.max_tokens, device)
+    # Bags of like size go together: the selector takes as many steps as the largest has sentences.
     sizes = split.bag_sizes
-    lengths = cut_lengths(split, config.encoder_settings.max_tokens)
-    for pairs in bounded_slices(sizes, _SENTENCES_AT_ONCE, _QUERIES_AT_ONCE // relations):
-        sentences = np.arange(split.bag_offsets[pairs.start], split.bag_offsets[pairs.stop])
-        vectors = _encode(extractor, split, sentences, lengths[sentences], config)
-        bags = Segments.of(torch.from_numpy(sizes[pairs])).to(extractor.device)
+    by_size = np.argsort(sizes, kind="stable")
+    for part in bounded_slices(sizes[by_size], at_once.sentences, at_once.queries // relations):
+        pairs = by_size[part]
+        sentences = members_of(split.bag_offsets, pairs)
+        packed = packer.pack(sentences)
+        vectors = _encode(extractor.encoder, packed, budget)
+        bags = Segments.of(sizes[pairs], device)
         scored = extractor.score(vectors, bags)
         scores[pairs] = scored.log_probabilities.cpu().numpy()
         if decisions is not None and scored.decisions is not None:
             decisions[sentences] = scored.decisions.cpu().numpy()
         if weights is not None:
             weights[sentences] = extractor.weigh(vectors, bags).cpu().numpy()
-        on_tokens(int(lengths[sentences].sum()))
+        on_tokens(packed.tokens.rows)
     if not np.isfinite(scores).all():
         raise DivergenceError("a score")
     return Predictions(scores, decisions)
 
 
-def _encode(
-    extractor: Extractor, split: Split, sentences: Array, lengths: Array, config: RunConfig
-) -> Tensor:
-    budget = config.method_settings.batch_tokens
-    if extractor.device.type == "cpu":
-        budget = min(budget, _TOKENS_AT_ONCE)
-    pieces = (
-        pack_sentences(split, sentences[part], config.encoder_settings.max_tokens)
-        for part in bounded_slices(lengths, budget, len(sentences))
-    )
-    return torch.cat([extractor.encoder(piece.to(extractor.device)) for piece in pieces])
+def _encode(encoder: SentenceEncoder, sentences: Sentences, budget: int) -> Tensor:
+    lengths = sentences.tokens.host_sizes
+    counts = [part.stop - part.start for part in bounded_slices(lengths, budget, len(lengths))]
+    return torch.cat([encoder(piece) for piece in sentences.split(counts)])

@@ -7,10 +7,18 @@ from collections.abc import Callable
 from modeling.errors import InputError
 from modeling.training.events import Event, TrainingError
 
+_SPINS = 2000
+
 
 def let_idle_threads_sleep() -> None:
-    """Spinning ones make torch ten times slower as soon as anything else wants a core."""
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    """After a short wait, which spans most gaps between two operations.
+
+    By default they spin for so long that torch gets ten times slower as soon as anything else
+    wants a core. With no wait at all, waking them takes longer than most operations.
+    """
+    if "OMP_WAIT_POLICY" not in os.environ:
+        os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
+        os.environ.setdefault("GOMP_SPINCOUNT", str(_SPINS))
 
 
 def print_event(event: Event) -> None:

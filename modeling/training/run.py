@@ -63,9 +63,10 @@ def train(
         + sum(_work_of_epochs(data, config))
         + len(corpus.test.tokens) * _WORK_PER_PREDICTED_TOKEN
     )
-    vectors = source.vectors(
-        lambda tokens: reporter.advance("Word vectors", tokens * _WORK_PER_SKIP_GRAM_TOKEN)
-    )
+    with reporter.timing("Getting word vectors"):
+        vectors = source.vectors(
+            lambda tokens: reporter.advance("Word vectors", tokens * _WORK_PER_SKIP_GRAM_TOKEN)
+        )
     relations = corpus.relations[: corpus.trained_relations]
     words = list(islice(corpus.words, len(vectors) - 1))
     torch.manual_seed(config.seed)
@@ -75,12 +76,13 @@ def train(
     checkpoint = Checkpoint(checkpoints, trainer, corpus) if checkpoints else None
     _fit(model, trainer, data, checkpoint, reporter)
     model.save(folder)
-    return predict(
-        model.extractor,
-        corpus.test,
-        config,
-        lambda tokens: reporter.advance("Predicting", tokens * _WORK_PER_PREDICTED_TOKEN),
-    )
+    with reporter.timing("Predicting"):
+        return predict(
+            model.extractor,
+            corpus.test,
+            config,
+            lambda tokens: reporter.advance("Predicting", tokens * _WORK_PER_PREDICTED_TOKEN),
+        )
 
 
 def _fit(

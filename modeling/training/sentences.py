@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 import torch
+from torch import Tensor
 
-from modeling.arrays import Array, offsets_of, owners_and_places
+from modeling.arrays import Array, offsets_of
 from modeling.corpus import Split
 from modeling.encoders.base import Sentences
-from modeling.encoders.segments import Segments
+from modeling.encoders.segments import Segments, upload
 
 
 def cut_lengths(split: Split, max_tokens: int) -> Array:
@@ -17,25 +18,41 @@ def cut_lengths(split: Split, max_tokens: int) -> Array:
     return lengths
 
 
-def pack_sentences(split: Split, indices: Array, max_tokens: int) -> Sentences:
-    """These sentences end to end, each cut to `max_tokens` in a way that keeps both entities."""
-    offsets = split.token_offsets[indices]
-    lengths = split.token_offsets[indices + 1] - offsets
-    spans = split.token_spans[indices].astype(np.int64)
-    sizes = lengths.clip(max=max_tokens)
-    begin, skip = _windows(lengths, spans, sizes)
-    seam = sizes // 2
+class Packer:
+    """Keeps a split's tokens on the device. The host works only per sentence."""
 
-    owner, place = owners_and_places(sizes)
-    words = split.tokens[(offsets + begin)[owner] + place + skip[owner] * (place >= seam[owner])]
+    def __init__(self, split: Split, max_tokens: int, device: torch.device) -> None:
+        self.split = split
+        self.max_tokens = max_tokens
+        self.device = device
+        self.tokens = upload(split.tokens, device)
 
-    spans -= begin[:, None]
-    spans -= (spans - seam[:, None]).clip(0, skip[:, None])
-    return Sentences(
-        torch.from_numpy(words.astype(np.int64)),
-        Segments.of(torch.from_numpy(sizes)),
-        torch.from_numpy(spans.clip(max=sizes[:, None])).view(-1, 2, 2),
-    )
+    def pack(self, indices: Array) -> Sentences:
+        """These sentences end to end, each cut in a way that keeps both entities."""
+        offsets = self.split.token_offsets[indices]
+        lengths = self.split.token_offsets[indices + 1] - offsets
+        spans = self.split.token_spans[indices].astype(np.int64)
+        sizes = lengths.clip(max=self.max_tokens)
+        begin, skip = _windows(lengths, spans, sizes)
+        seam = sizes // 2
+        spans -= begin[:, None]
+        spans -= (spans - seam[:, None]).clip(0, skip[:, None])
+
+        tokens = Segments.of(sizes, self.device)
+
+        def of_tokens(values: Array) -> Tensor:
+            return tokens.spread(upload(np.ascontiguousarray(values), self.device))
+
+        place = tokens.place
+        sources = of_tokens(offsets + begin) + place
+        if skip.any():
+            sources += of_tokens(skip) * (place >= of_tokens(seam))
+        distances = [
+            place - place.clamp(of_tokens(start), of_tokens(end - 1))
+            for start, end in spans.T.reshape(2, 2, -1)
+        ]
+        words = self.tokens.index_select(0, sources).long()
+        return Sentences(words, torch.stack(distances), tokens)
 
 
 def _windows(lengths: Array, spans: Array, sizes: Array) -> tuple[Array, Array]:

@@ -84,7 +84,7 @@ def test_a_pair_has_a_bag_for_each_fact_and_then_none_for_na(tmp_path):
     rows = [row(1, label, rng) for label in ("born_in", "founded", "NA")] + [row(2, "NA", rng)]
     source = batcher(make_corpus(tmp_path, train=rows))
 
-    batch = source.assemble(np.arange(len(source.bags)), np.random.default_rng(0))
+    [batch] = source.batches([np.arange(len(source.bags))], np.random.default_rng(0))
 
     assert batch.labels.tolist() == [1, 2, NA]
     assert batch.known.int().tolist() == [[0, 1, 1], [0, 1, 1], [1, 0, 0]]
@@ -102,7 +102,7 @@ def test_an_epoch_visits_each_bag_once_within_the_token_budget(tmp_path, max_bag
     plan = source.plan_epoch(generator)
 
     assert sorted(np.concatenate(plan)) == list(range(400))
-    for batch in (source.assemble(chosen, generator) for chosen in plan):
+    for batch in source.batches(plan, generator):
         assert len(batch.sentences.words) <= 2000
         assert batch.bags.sizes.max() <= max_bag_size
 

@@ -11,7 +11,8 @@ from modeling.arrays import offsets_of
 from modeling.config.settings import ConvolutionSettings
 from modeling.encoders.convolution import CNN, PCNN
 from modeling.encoders.embedding import MAX_DISTANCE
-from modeling.training.sentences import bounded_slices, pack_sentences
+from modeling.encoders.segments import CPU
+from modeling.training.sentences import Packer, bounded_slices
 
 WORDS = 30
 quick = settings(max_examples=40, deadline=None, derandomize=True, database=None)
@@ -31,7 +32,12 @@ def pack(shapes, words, max_tokens):
         token_offsets=offsets_of(np.array([length for length, _, _ in shapes])),
         token_spans=np.array([head + tail for _, head, tail in shapes]),
     )
-    return pack_sentences(split, np.arange(len(shapes)), max_tokens)
+    return Packer(split, max_tokens, CPU).pack(np.arange(len(shapes)))
+
+
+def spans_of(sentence):
+    inside = [(distances == 0).nonzero().flatten().tolist() for distances in sentence.distances]
+    return [[places[0], places[-1] + 1] for places in inside]
 
 
 def padded_reference(encoder, shapes, words):
@@ -103,7 +109,7 @@ def test_a_cut_sentence_keeps_both_entities(shape, max_tokens):
     assert kept == sorted(set(kept))
     assert len(kept) == min(length, max_tokens)
     fits = max(head[1], tail[1]) - min(head[0], tail[0]) <= max_tokens
-    for span, (start, end) in zip((head, tail), cut.spans[0].tolist(), strict=True):
+    for span, (start, end) in zip((head, tail), spans_of(cut), strict=True):
         assert start < end <= len(kept)
         assert kept[start] == span[0]
         if fits or span[1] - span[0] <= max_tokens // 2:
@@ -114,7 +120,7 @@ def test_distant_entities_each_keep_their_context():
     cut = pack([(1000, [900, 901], [100, 101])], range(1000), max_tokens=10)
 
     assert cut.words.tolist() == [*range(98, 103), *range(898, 903)]
-    assert cut.spans.tolist() == [[[7, 8], [2, 3]]]
+    assert spans_of(cut) == [[7, 8], [2, 3]]
 
 
 def test_slices_respect_both_bounds_and_let_a_dear_item_go_alone():

@@ -1,0 +1,15 @@
+"""From a run's configuration to its untrained extractor."""
+
+from pkgutil import resolve_name
+
+from torch import Tensor
+
+from modeling.config import ENCODERS, METHODS, RunConfig
+from modeling.methods.base import Extractor
+
+
+def create_extractor(config: RunConfig, relations: int, word_vectors: Tensor) -> Extractor:
+    encoder_class = resolve_name(ENCODERS[config.encoder].implementation)
+    extractor_class: type[Extractor] = resolve_name(METHODS[config.method].implementation)
+    encoder = encoder_class(config.encoder_settings, word_vectors)
+    return extractor_class(config.method_settings, encoder, relations)
