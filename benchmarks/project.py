@@ -9,12 +9,23 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from modeling.tables import write_table
 
 ANNOTATORS = ("first", "second")
 RESEARCHER = "lead"
+
+
+def finish(command: subprocess.Popen[str]) -> tuple[str, float, float]:
+    """What a new command prints, its seconds, and the peak megabytes of its largest process."""
+    started = time.perf_counter()
+    with command:
+        printed = "".join(command.stdout or ())
+        _, status, usage = os.wait4(command.pid, 0)
+    if status:
+        raise SystemExit(f"This failed: {command.args!r}")
+    return printed, time.perf_counter() - started, usage.ru_maxrss / 1024
 
 
 class Project:
@@ -32,9 +43,11 @@ class Project:
             for name, role in roles.items()
         }
 
-    def start(self, *arguments: object) -> subprocess.Popen[str]:
+    def start(self, *arguments: object, log: IO[str] | None = None) -> subprocess.Popen[str]:
         line = [sys.executable, "-m", "dsre_app", *map(str, arguments), "--json"]
-        return subprocess.Popen(line, env=self.environment, stdout=subprocess.PIPE, text=True)
+        return subprocess.Popen(
+            line, env=self.environment, stdout=subprocess.PIPE, stderr=log, text=True
+        )
 
     @contextmanager
     def serving(self) -> Iterator[str]:
@@ -46,14 +59,8 @@ class Project:
             finally:
                 server.kill()
 
-    def run(self, *arguments: object) -> Any:
-        started = time.perf_counter()
-        with self.start(*arguments) as command:
-            printed = "".join(command.stdout or ())
-            _, status, usage = os.wait4(command.pid, 0)
-        if status:
-            raise SystemExit(f"`dsre {arguments[0]}` failed.")
-        self.seconds, self.megabytes = time.perf_counter() - started, usage.ru_maxrss / 1024
+    def run(self, *arguments: object, log: IO[str] | None = None) -> Any:
+        printed, self.seconds, self.megabytes = finish(self.start(*arguments, log=log))
         return json.loads(printed)
 
     def items(self, study: str, *options: str) -> list[dict[str, str]]:

@@ -1,0 +1,99 @@
+"""Training and predicting beside OpenNRE's PCNN+ATT, on generated text of NYT10's shape.
+
+OpenNRE is installed from PyPI into a scratch folder and uses this environment's torch. Both have
+the same model size and batch, under Adam. At full size this takes about twenty minutes.
+"""
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from benchmarks.device import product_limit
+from benchmarks.project import Project, finish
+from benchmarks.shaped import sentence_counts, write_files
+from modeling.encoders.segments import CPU
+
+OPENNRE = "open-nre==0.1.1", "six"  # It imports six without asking for it.
+RUNS = {
+    "`att`": ["--method=att"],
+    "`att`, whole bags": ["--method=att", "--set=max_bag_size=10000", "--set=batch_tokens=1000000"],
+    "`pu`": ["--method=pu", "--set=warmup_share=0"],
+    "`gan`": ["--method=gan", "--set=warmup_share=0"],
+}
+
+
+class Figures(NamedTuple):
+    """Seconds, but for the last two."""
+
+    epoch: float  # with scoring the small development split
+    testing: float  # predicting, ranking and evaluating
+    total: float
+    megabytes: float
+    auc: float
+
+
+def run_opennre(folder: Path) -> Figures:
+    packages = folder / "packages"
+    install = "pip", "install", "--quiet", f"--target={packages}", *OPENNRE
+    subprocess.run([sys.executable, "-m", *install], check=True)
+    printed, seconds, megabytes = finish(
+        subprocess.Popen(
+            [sys.executable, "-m", "benchmarks.opennre_run", folder],
+            env=os.environ | {"PYTHONPATH": str(packages), "TQDM_DISABLE": "1"},
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+    )
+    return Figures(**json.loads(printed.splitlines()[-1]), total=seconds, megabytes=megabytes)
+
+
+def run_dsre(project: Project, name: str, *options: str) -> Figures:
+    path = project.folder / "log.txt"
+    with path.open("w") as log:
+        run = project.run("train", "c", f"--name={name}", "--set=epochs=1", *options, log=log)
+    logged = re.findall(r"\d (.+) took ([\d.]+) s", path.read_text())
+    seconds = {work: float(figure) for work, figure in logged}
+    testing = seconds["Predicting"] + seconds["Ranking and evaluating"]
+    auc = run["held_out"]["auc"]
+    return Figures(seconds["Epoch 1"], testing, project.seconds, project.megabytes, auc)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--scale", type=float, default=1.0, help="times NYT10's size")
+    parser.add_argument("--alone", action="store_true", help="only DSRE's `att`, without ratios")
+    given = parser.parse_args()
+    counts = sentence_counts(given.scale)
+
+    with TemporaryDirectory() as scratch:
+        project = Project(Path(scratch))
+        files = write_files(project.folder, given.scale)
+        project.run("import_corpus", "c", *(f"--{role}={path}" for role, path in files.items()))
+        print(f"Import: {project.seconds:.0f} s, {project.megabytes:,.0f} MB", flush=True)
+        runs = list(RUNS.items())[: 1 if given.alone else None]
+        rows = {title: run_dsre(project, f"r{n}", *rest) for n, (title, rest) in enumerate(runs)}
+        peer = None if given.alone else run_opennre(project.folder)
+
+    print(f"{counts['train']:,} training and {counts['test']:,} test sentences.")
+    print("| | Training, sentences/s | Testing, sentences/s | Set-up, s | Memory, MB | AUC |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for title, own in (({"OpenNRE": peer} if peer else {}) | rows).items():
+        speeds = [f"{counts['train'] / own.epoch:,.0f}", f"{counts['test'] / own.testing:,.0f}"]
+        if peer and own is not peer:
+            speeds[0] += f" ({peer.epoch / own.epoch:.1f} ×)"
+            speeds[1] += f" ({peer.testing / own.testing:.1f} ×)"
+        set_up = f"{own.total - own.epoch - own.testing:.0f}"
+        print(
+            f"| {title} | {' | '.join(speeds)} | {set_up} | {own.megabytes:,.0f} | {own.auc:.3f} |"
+        )
+    print(product_limit(CPU))
+
+
+if __name__ == "__main__":
+    main()
