@@ -12,7 +12,7 @@ from modeling.config import RunConfig
 from modeling.corpus import NA, Split
 from modeling.encoders.segments import Segments, upload
 from modeling.methods.base import Batch
-from modeling.training.sentences import Packer, bounded_slices, cut_lengths
+from modeling.training.sentences import TokenStore, bounded_slices, cut_lengths
 
 _TOKENS_AT_ONCE = 2_000_000  # of the batches' budgets, which they seldom come near
 
@@ -60,7 +60,7 @@ class Batcher:
         self.device = device
         self.settings = config.method_settings
         max_tokens = config.encoder_settings.max_tokens
-        self.packer = Packer(bags.split, max_tokens, device)
+        self.store = TokenStore(bags.split, max_tokens, device)
         most = min(self.settings.max_bag_size, self.settings.batch_tokens // max_tokens)
         self.sizes = np.diff(bags.offsets).clip(max=most)
 
@@ -97,7 +97,7 @@ class Batcher:
         shuffled = members[np.argsort(owner << 32 | rng.permutation(len(members)))]
         sentences = bags.sentences[shuffled[place < self.sizes[chosen][owner]]]
         return Batch(
-            self.packer.pack(sentences),
+            self.store.pack(sentences),
             Segments.of(self.sizes[chosen], self.device),
             upload(bags.labels[chosen].astype(np.int64), self.device),
             upload(self._labels_of_pairs(bags.pairs[chosen]), self.device),

@@ -15,7 +15,7 @@ from modeling.encoders.segments import Segments
 from modeling.methods.base import Extractor
 from modeling.predictions import Predictions
 from modeling.training.events import DivergenceError
-from modeling.training.sentences import Packer, bounded_slices
+from modeling.training.sentences import TokenStore, bounded_slices
 
 
 class _AtOnce(NamedTuple):
@@ -46,14 +46,14 @@ def predict(
 
     at_once = _ON_CPU if device.type == "cpu" else _ON_GPU
     budget = min(at_once.tokens, config.method_settings.batch_tokens)
-    packer = Packer(split, config.encoder_settings.max_tokens, device)
+    store = TokenStore(split, config.encoder_settings.max_tokens, device)
     # Bags of like size go together: the selector takes as many steps as the largest has sentences.
     sizes = split.bag_sizes
     by_size = np.argsort(sizes, kind="stable")
     for part in bounded_slices(sizes[by_size], at_once.sentences, at_once.queries // relations):
         pairs = by_size[part]
         sentences = members_of(split.bag_offsets, pairs)
-        packed = packer.pack(sentences)
+        packed = store.pack(sentences)
         vectors = _encode(extractor.encoder, packed, budget)
         bags = Segments.of(sizes[pairs], device)
         scored = extractor.score(vectors, bags)

@@ -18,7 +18,7 @@ def cut_lengths(split: Split, max_tokens: int) -> Array:
     return lengths
 
 
-class Packer:
+class TokenStore:
     """Keeps a split's tokens on the device. The host works only per sentence."""
 
     def __init__(self, split: Split, max_tokens: int, device: torch.device) -> None:

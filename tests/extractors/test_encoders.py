@@ -12,7 +12,7 @@ from modeling.config.settings import ConvolutionSettings
 from modeling.encoders.convolution import CNN, PCNN
 from modeling.encoders.embedding import MAX_DISTANCE
 from modeling.encoders.segments import CPU
-from modeling.training.sentences import Packer, bounded_slices
+from modeling.training.sentences import TokenStore, bounded_slices
 
 WORDS = 30
 quick = settings(max_examples=40, deadline=None, derandomize=True, database=None)
@@ -32,7 +32,7 @@ def pack(shapes, words, max_tokens):
         token_offsets=offsets_of(np.array([length for length, _, _ in shapes])),
         token_spans=np.array([head + tail for _, head, tail in shapes]),
     )
-    return Packer(split, max_tokens, CPU).pack(np.arange(len(shapes)))
+    return TokenStore(split, max_tokens, CPU).pack(np.arange(len(shapes)))
 
 
 def spans_of(sentence):

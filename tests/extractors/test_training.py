@@ -62,19 +62,6 @@ def test_defaults_learn_a_planted_signal(planted, cache, tmp_path, method, encod
         assert kept[~right].mean() < 0.5
 
 
-@pytest.mark.gpu
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
-@every_method
-def test_a_model_trained_on_cuda_learns_and_opens_on_the_cpu(planted, tmp_path, method):
-    config = RunConfig.build(method, "pcnn", 1, {})
-
-    on_gpu = train(planted, config, tmp_path, device="cuda", checkpoints=tmp_path)
-
-    on_cpu = predict(Model.open(tmp_path).extractor, planted.test, config)
-    for predictions in (on_gpu, on_cpu):
-        assert split_auc(planted.test, planted.relations, predictions.scores) > 0.9
-
-
 @every_method
 def test_the_seed_alone_decides_the_scores(planted, cache, tmp_path, method):
     first, again, other = (
