@@ -27,7 +27,7 @@ from modeling.training.vectors import SkipGram
 # Rough costs on a CPU, against supervised training on one token. They only shape the progress bar.
 _WORK_PER_BAG = 20
 _WORK_PER_PREDICTED_TOKEN = 0.4
-_WORK_PER_SKIP_GRAM_TOKEN = 0.6
+_WORK_PER_SKIP_GRAM_TOKEN = 0.3
 
 
 @explaining_lack_of_memory()

@@ -1,8 +1,7 @@
 """Skip-gram word vectors, trained once per corpus on everything but its test split."""
 
 import io
-from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +9,11 @@ import numpy as np
 from modeling.arrays import Array, fingerprint, take_rows
 from modeling.atomic import write_atomically
 from modeling.config.settings import EncoderSettings
-from modeling.corpus import Corpus, Split
+from modeling.corpus import Corpus
+from modeling.training.skipgram import SkipGramLearner
 
-_RECIPE = 1  # Part of the cache key: raise it when the vectors are made differently.
+_RECIPE = 2  # Part of the cache key: raise it when the vectors are made differently.
 _LENGTH = 3.0
-_LEARNING_RATES = (0.025, 0.0001)  # at the start and at the end
 _SENTENCES_AT_ONCE = 4000
 _MOST_PASSES = 20
 _TOKEN_BUDGET = 10_000_000  # A small corpus needs many passes; a large one can afford just one.
@@ -51,33 +50,17 @@ class SkipGram:
         return vectors
 
     def _train(self, on_tokens: Callable[[int], None]) -> Array:
-        # gensim takes seconds to import, and a run that finds its vectors cached needs none of it.
-        from gensim.models import Word2Vec
-
-        # A second worker would make the result depend on timing.
-        model = Word2Vec(vector_size=self.size, sg=1, min_count=1, seed=0, workers=1)
-        model.build_vocab_from_freq(dict(enumerate(self.counts.tolist())))
-        done, total = 0, self.passes * self.tokens
-        for text in _chunks(self.splits * self.passes):
-            tokens = sum(map(len, text))
-            start, end = np.interp([done, done + tokens], [0, total], _LEARNING_RATES)
-            model.train(text, total_words=tokens, epochs=1, start_alpha=start, end_alpha=end)
-            done += tokens
-            on_tokens(tokens)
-        rows = [model.wv.key_to_index[word] for word in range(len(self.counts))]
-        return np.asarray(model.wv.vectors[rows])
-
-
-def _chunks(splits: Iterable[Split]) -> Iterator[list[list[int]]]:
-    """Sentences as lists of word ids, a few thousand at a time."""
-    rng = np.random.default_rng(0)
-    for split in splits:
-        # Stored order keeps a pair's sentences together, which would bias the last updates.
-        order = rng.permutation(split.sentence_count)
-        for first in range(0, len(order), _SENTENCES_AT_ONCE):
-            chosen = order[first : first + _SENTENCES_AT_ONCE]
-            tokens, offsets = take_rows(split.tokens, split.token_offsets, chosen)
-            yield [tokens[start:end].tolist() for start, end in pairwise(offsets)]
+        rng = np.random.default_rng(0)
+        learner = SkipGramLearner(self.counts, self.size, rng)
+        for split in self.splits * self.passes:
+            # Stored order keeps a pair's sentences together, which would bias the last updates.
+            order = rng.permutation(split.sentence_count)
+            for first in range(0, len(order), _SENTENCES_AT_ONCE):
+                chosen = order[first : first + _SENTENCES_AT_ONCE]
+                tokens, offsets = take_rows(split.tokens, split.token_offsets, chosen)
+                learner.read(tokens, np.diff(offsets))
+                on_tokens(len(tokens))
+        return learner.vectors
 
 
 def standardised(vectors: Array) -> Array:
