@@ -35,6 +35,7 @@ def shaped_corpus(scale: float = 1.0) -> Corpus:
         unlabeled=splits["dev"].take(np.arange(0)),
         lost_test_facts=0,
         known_test_facts=splits["test"].facts,
+        word_vectors=None,
         **splits,
     )
 

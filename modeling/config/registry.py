@@ -32,7 +32,7 @@ METHODS = {
             "modeling.methods.pu.PositiveUnlabeled",
             declared.PUSettings,
             selects=True,
-            step_cost=1.6,
+            step_cost=2.2,
         ),
         Method(
             "gan",

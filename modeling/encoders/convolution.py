@@ -42,5 +42,5 @@ class PCNN(CNN):
     pieces = 3
 
     def piece_of_tokens(self, sentences: Sentences) -> Tensor:
-        past_head, past_tail = sentences.distances > 0
+        past_head, past_tail = (sentences.distances > 0).unbind()
         return self.pieces * sentences.tokens.owner + past_head + past_tail

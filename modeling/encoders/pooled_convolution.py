@@ -1,5 +1,6 @@
 """Convolution and max pooling as one step, since only the winning windows have a gradient."""
 
+import math
 from typing import Any, NamedTuple
 
 import torch
@@ -26,18 +27,19 @@ def pooled_convolution(
 ) -> Tensor:
     """[tokens, E] -> [sentences × per_sentence, filters]. `pieces` [tokens] gives each its row."""
     width = filters.in_features // embedded.shape[1]
-    gap = width // 2
-    length = -(-(tokens.rows + gap * len(tokens)) // _ROUNDING) * _ROUNDING
-    windows = torch.arange(tokens.rows, device=pieces.device).add_(tokens.owner, alpha=gap)
-    count = per_sentence * len(tokens)
-    layout = _Layout(
-        tokens, windows, pieces.new_full([length], count).scatter_(0, windows, pieces), count
-    )
+    layout = _lay_out(tokens, pieces, per_sentence * len(tokens), gap=width // 2)
     kernel = filters.weight.view(filters.out_features, width, -1)
     if not torch.is_grad_enabled():
         return _pool(_convolve(_line_up(embedded, layout, width), kernel, filters.bias), layout)
     pooled: Tensor = _Trainable.apply(embedded, kernel, filters.bias, layout)  # type: ignore[no-untyped-call]
     return pooled
+
+
+def _lay_out(tokens: Segments, pieces: Tensor, piece_count: int, gap: int) -> _Layout:
+    length = math.ceil((tokens.rows + gap * len(tokens)) / _ROUNDING) * _ROUNDING
+    windows = torch.arange(tokens.rows, device=pieces.device).add_(tokens.owner, alpha=gap)
+    of_windows = pieces.new_full([length], piece_count).scatter_(0, windows, pieces)
+    return _Layout(tokens, windows, of_windows, piece_count)
 
 
 class _Trainable(torch.autograd.Function):
@@ -64,39 +66,43 @@ class _Trainable(torch.autograd.Function):
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, Tensor, Tensor, None]:
         line, kernel, places = ctx.saved_tensors
         tokens, windows, pieces, _ = ctx.layout
-        filters, width, size = kernel.shape
-        length = len(pieces)
         grad = grad * (places[:, :1] > 0)  # An empty piece has no winner.
         places = (places - 1).clamp_(min=0).view(len(tokens), -1)  # [sentences, pieces × filters]
-        before = windows.index_select(0, tokens.starts).to(places.dtype)[:, None]
-        winners = (before + places).clamp_(max=length - 1)  # A NaN need not keep its last bits.
+        first = windows.index_select(0, tokens.starts).to(places.dtype)[:, None]
+        winners = (first + places).clamp_(max=len(pieces) - 1)  # A NaN may lose its last bits.
 
-        # A filter's gradient is a weighted sum of the windows at which it won...
-        contents = line.as_strided((length, width * size), (size, 1)).contiguous()
-        grad_kernel = F.embedding_bag(
-            winners.view_as(grad).T.contiguous(),
-            contents,
-            mode="sum",
-            per_sample_weights=grad.T.contiguous(),
-        )
-
-        # ...and a window's gradient is a weighted sum of the filters that it won.
-        in_order, columns = sort_rows(places.view_as(winners))
-        grad_windows = F.embedding_bag(
-            columns.flatten(),
-            kernel.flatten(1).repeat(winners.shape[1] // filters, 1),
-            torch.searchsorted(
-                (in_order + before).flatten(),
-                torch.arange(length, device=grad.device, dtype=places.dtype),
-            ),
-            mode="sum",
-            per_sample_weights=grad.view_as(winners).gather(1, columns.long()).flatten(),
-        )
-        grad_line = torch.zeros_like(line)
-        for shift, taps in enumerate(grad_windows.chunk(width, dim=1)):
-            grad_line[shift : shift + length] += taps
-        grad_embedded = grad_line.index_select(0, windows + width // 2)
+        grad_kernel = _kernel_gradient(grad, winners.view_as(grad), line, kernel.shape[1])
+        grad_line = _line_gradient(grad.view_as(places), places, first, kernel, len(pieces))
+        grad_embedded = grad_line.index_select(0, windows + kernel.shape[1] // 2)
         return grad_embedded, grad_kernel.view_as(kernel), grad.sum(0), None
+
+
+def _kernel_gradient(grad: Tensor, winners: Tensor, line: Tensor, width: int) -> Tensor:
+    """For each filter, a weighted sum of the windows at which it won."""
+    contents = line.unfold(0, width, 1).mT.flatten(1).contiguous()  # [windows, width × E]
+    return F.embedding_bag(
+        winners.T.contiguous(), contents, mode="sum", per_sample_weights=grad.T.contiguous()
+    )
+
+
+def _line_gradient(
+    grad: Tensor, places: Tensor, first: Tensor, kernel: Tensor, windows: int
+) -> Tensor:
+    """For each window, a weighted sum of the filters that it won. Overlapping ones add up."""
+    filters, width, size = kernel.shape
+    places, columns = sort_rows(places)
+    every_window = torch.arange(windows, dtype=places.dtype, device=places.device)
+    grad_windows = F.embedding_bag(
+        columns.flatten(),
+        kernel.flatten(1).repeat(grad.shape[1] // filters, 1),
+        offsets=torch.searchsorted((first + places).flatten(), every_window, out_int32=True),
+        mode="sum",
+        per_sample_weights=grad.gather(1, columns.long()).flatten(),
+    )
+    grad_line = grad.new_zeros(windows + width - 1, size)
+    for shift, taps in enumerate(grad_windows.chunk(width, dim=1)):
+        grad_line[shift : shift + windows].add_(taps)
+    return grad_line
 
 
 def _line_up(embedded: Tensor, layout: _Layout, width: int) -> Tensor:

@@ -9,6 +9,7 @@ import torch
 from numpy.typing import ArrayLike
 from torch import Tensor
 from torch.nn import functional as F
+from torch.utils.dlpack import from_dlpack
 
 from modeling.arrays import Array, offsets_of
 
@@ -17,7 +18,8 @@ CPU = torch.device("cpu")
 
 def upload(array: Array, device: torch.device) -> Tensor:
     """Without waiting for the work that the device has queued. On a CPU, without a copy."""
-    return torch.from_dlpack(array).to(device, non_blocking=True)
+    # Unlike `from_numpy`, this takes the read-only arrays of a stored corpus.
+    return from_dlpack(np.ascontiguousarray(array)).to(device, non_blocking=True)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Choosing the device, and recognising when it is full."""
+"""Choosing the device and its precision, and recognising when it is full."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -31,3 +31,14 @@ def explaining_lack_of_memory() -> Iterator[None]:
         if not (on_cpu or isinstance(error, MemoryError | torch.OutOfMemoryError)):
             raise
         raise TrainingError("Out of memory. Lower batch_tokens or batch_size.") from error
+
+
+@contextmanager
+def in_full_precision() -> Iterator[None]:
+    """cuDNN may round to TF32 at one length and not another. No score may depend on its batch."""
+    convolutions = torch.backends.cudnn.conv
+    usual, convolutions.fp32_precision = convolutions.fp32_precision, "ieee"
+    try:
+        yield
+    finally:
+        convolutions.fp32_precision = usual

@@ -90,7 +90,7 @@ def _summed_by_row(gradient: Tensor) -> tuple[Tensor, Tensor]:
     rows, values = gradient._indices()[0], gradient._values()
     if gradient.is_cpu:
         rows, order = sort_rows(rows)
-        rows, counts = rows.unique_consecutive(return_counts=True)
+        rows, counts = torch.unique_consecutive(rows, return_counts=True)
         return rows, F.embedding_bag(order, values, counts.cumsum(0) - counts, mode="sum")
     # Counting distinct rows would make a GPU wait. A repeated one gets the same update twice.
     return rows, values.new_zeros(gradient.shape).index_add_(0, rows, values).index_select(0, rows)

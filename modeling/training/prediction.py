@@ -14,6 +14,7 @@ from modeling.encoders.base import SentenceEncoder, Sentences
 from modeling.encoders.segments import Segments
 from modeling.methods.base import Extractor
 from modeling.predictions import Predictions
+from modeling.training.devices import in_full_precision
 from modeling.training.events import DivergenceError
 from modeling.training.sentences import TokenStore, bounded_slices
 
@@ -29,6 +30,7 @@ _ON_GPU = _AtOnce(32_768, 262_144, 10_000_000)
 
 
 @torch.no_grad()
+@in_full_precision()
 def predict(
     extractor: Extractor,
     split: Split,

@@ -41,7 +41,7 @@ class TokenStore:
         tokens = Segments.of(sizes, self.device)
 
         def of_tokens(values: Array) -> Tensor:
-            return tokens.spread(upload(np.ascontiguousarray(values), self.device))
+            return tokens.spread(upload(values, self.device))
 
         place = tokens.place
         sources = of_tokens(offsets + begin) + place

@@ -1,7 +1,10 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sklearn.metrics import auc, average_precision_score, f1_score, precision_recall_curve
 
+from modeling.arrays import sorted_order
 from modeling.metrics import evaluate, pr_auc
 from modeling.ranking import Ranking
 from tests.samples import read_rows, row
@@ -79,3 +82,18 @@ def test_each_population_has_its_own_pairs_and_gold(tmp_path):
 def test_without_gold_the_scores_are_undefined(tmp_path):
     corpus = read_rows(tmp_path, train=[row("C", "D", "a")], test=[row("A", "B")]).corpus
     assert held_out(corpus, np.zeros((1, 2)))["full"]["auc"] is None
+
+
+@given(st.lists(st.tuples(st.sampled_from([-1.5, -0.0, 0.0, 2.0]), st.integers(0, 2))))
+def test_sorting_by_several_keys_equals_lexsort(rows):
+    keys = [*np.array(rows).reshape(-1, 2).T, np.arange(len(rows), dtype=np.uint64)[::-1]]
+
+    assert sorted_order(*keys).tolist() == np.lexsort(keys[::-1]).tolist()
+
+
+@given(st.lists(st.booleans()), st.integers(1, 3))
+def test_the_area_equals_trapezoids_over_every_rank(hits, missed):
+    found, gold = np.cumsum(hits), sum(hits) + missed
+
+    expected = np.trapezoid(found / np.arange(1, len(hits) + 1), found / gold)
+    assert pr_auc(np.array(hits, dtype=bool), gold) == pytest.approx(expected)

@@ -8,7 +8,6 @@ Each test also has a stand-in for machines without a GPU.
 import copy
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +16,6 @@ import torch
 
 from benchmarks.shaped import shaped_corpus
 from modeling.config import METHODS, RunConfig
-from modeling.corpus.word_vectors import WordVectors
 from modeling.methods.creation import create_extractor
 from modeling.training import loop
 from modeling.training.data import divide
@@ -96,7 +94,7 @@ def test_scores_equal_the_cpus(corpus, move, method):
 
     found = predict(move(extractor), corpus.test, config)
 
-    np.testing.assert_allclose(found.scores, expected.scores, atol=0.01)
+    np.testing.assert_allclose(found.scores, expected.scores, atol=1e-4)
     np.testing.assert_array_equal(found.decisions, expected.decisions)
 
 
@@ -130,8 +128,6 @@ def test_a_run_resumes_and_its_model_opens_on_the_cpu(corpus, tmp_path, device):
     from modeling.training.model import Model
     from modeling.training.run import train
 
-    vectors = np.random.default_rng(0).standard_normal((100, 8), dtype=np.float32)
-    given = replace(corpus, word_vectors=WordVectors(np.arange(100), vectors))
     config = RunConfig.build("pu", "pcnn", 1, SMALL | {"epochs": 2})
 
     def interrupt(event):
@@ -139,11 +135,11 @@ def test_a_run_resumes_and_its_model_opens_on_the_cpu(corpus, tmp_path, device):
             raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        train(given, config, tmp_path, device=device, checkpoints=tmp_path, report=interrupt)
-    found = train(given, config, tmp_path, device=device, checkpoints=tmp_path)
+        train(corpus, config, tmp_path, device=device, checkpoints=tmp_path, report=interrupt)
+    found = train(corpus, config, tmp_path, device=device, checkpoints=tmp_path)
 
     model = Model.open(tmp_path)
-    expected = predict(model.extractor, model.in_own_words(corpus.test, corpus.words), config)
+    expected = predict(model.extractor, corpus.test, config)
     # A selection that is too close to call may go either way.
     assert np.isclose(found.scores, expected.scores, atol=0.01).mean() > 0.95
 

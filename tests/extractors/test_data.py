@@ -125,3 +125,29 @@ def test_a_development_file_without_known_facts_gives_way_to_the_tenth(tmp_path)
 
     assert set(data.dev.pair_hashes) < set(corpus.train.pair_hashes)
     assert "development file was not used" in said
+
+
+@pytest.mark.parametrize("batch_tokens", [2000, 700_000, 10_000_000])
+def test_batches_assembled_together_hold_their_own_bags(planted, batch_tokens):
+    source = batcher(planted, batch_size=7, batch_tokens=batch_tokens)
+    bags, split, rng = source.bags, planted.train, np.random.default_rng(0)
+    plan = source.plan_epoch(rng)
+
+    for chosen, batch in zip(plan, source.batches(plan, rng), strict=True):
+        sentences = batch.sentences.split([1] * batch.bags.rows)
+        found = [
+            (chosen[bag], each.words.tolist(), each.distances[:, 0].tolist())
+            for bag, each in zip(batch.bags.owner, sentences, strict=True)
+        ]
+        expected = [
+            (
+                bag,
+                split.tokens[slice(*split.token_offsets[at : at + 2])].tolist(),
+                (-split.token_spans[at, ::2]).tolist(),
+            )
+            for bag in chosen
+            for at in bags.sentences[slice(*bags.offsets[bag : bag + 2])]
+        ]
+        assert sorted(found) == sorted(expected)
+        assert batch.labels.tolist() == bags.labels[chosen].tolist()
+        assert batch.known[range(len(chosen)), batch.labels].all()

@@ -127,3 +127,23 @@ def test_slices_respect_both_bounds_and_let_a_dear_item_go_alone():
     slices = bounded_slices(np.array([1, 1, 1, 1, 4, 99, 2]), budget=5, most=3)
 
     assert [(part.start, part.stop) for part in slices] == [(0, 3), (3, 5), (5, 6), (6, 7)]
+
+
+@pytest.mark.parametrize("longest", [120, 2000])
+def test_training_in_single_precision_finds_the_same_maxima_and_gradients(longest):
+    encoder = PCNN(ConvolutionSettings(), torch.randn(5000, 50)).eval()
+    shapes = [(longest, [3, 5], [longest - 9, longest - 8]), (40, [38, 40], [7, 8])]
+    words = torch.randint(5000, [longest + 40]).tolist()
+
+    packed = encoder(pack(shapes, words, longest))
+    padded = padded_reference(encoder, shapes, words)
+
+    with torch.no_grad():
+        torch.testing.assert_close(encoder(pack(shapes, words, longest)), padded)
+    torch.testing.assert_close(packed, padded, atol=longest * 2**-23, rtol=1e-5)
+    for parameter in encoder.parameters():
+        found, expected = (
+            torch.autograd.grad(out.sum(), parameter, retain_graph=True)[0].to_dense()
+            for out in (packed, padded)
+        )
+        assert (found - expected).norm() < 0.05 * expected.norm()
