@@ -8,8 +8,10 @@ INSTALLED := .venv/.installed
 
 install: $(INSTALLED)
 
-$(INSTALLED): pyproject.toml requirements.txt
-	$(PYTHON) -m venv .venv
+.venv/pyvenv.cfg: .python-version
+	$(PYTHON) -m venv --clear .venv
+
+$(INSTALLED): .venv/pyvenv.cfg pyproject.toml requirements.txt
 	$(BIN)/pip install --editable '.[test,lint]'
 	touch $@
 

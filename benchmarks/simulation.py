@@ -91,7 +91,7 @@ class SimulatedStudy:
             sampled,
             self.gold,
         )
-        items = list(map(_item, *(each.tolist() for each in columns)))
+        items = list(map(_item, *(each.tolist() for each in columns), strict=True))
         return [[items[index] for index in each.tolist()] for each in self.lists]
 
     def estimates(self) -> list[Estimate | None]:

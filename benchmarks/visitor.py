@@ -34,7 +34,7 @@ class Visitor:
     def submit(self, path: str, **form: str) -> float:
         return self.open(path, self.tokens() | form)
 
-    def sign_in(self, name: str, password: str) -> "Visitor":
+    def sign_in(self, name: str, password: str) -> Visitor:
         self.open("sign-in/")
         self.submit("sign-in/", username=name, password=password)
         return self

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from math import ceil, floor
-from typing import NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self
 
 from annotation.reports.measures import Report, Row
 from annotation.reports.prose import population_of
@@ -12,7 +12,6 @@ from annotation.reports.tables.precision import band_of
 # Mid tones, which stand out from a light page and from a dark one.
 COLOURS = "2F7ED8 D97706 1A9E6F D6456F 8E63D6 0E9BB5 A07A2C C455C0 7D8796 6F9A1F".split()
 
-Run = TypeVar("Run")
 Point = tuple[float, float]
 Tick = tuple[float, str]
 
@@ -110,6 +109,6 @@ def _curve(row: Row, colour: str, x_axis: Axis, y_axis: Axis) -> Series:
     return Series(row["run"], colour, [(x_axis.place(x), y_axis.place(y)) for x, y in points])
 
 
-def _in_colours(runs: list[Run]) -> list[list[Run]]:
+def _in_colours[Run](runs: list[Run]) -> list[list[Run]]:
     """As many runs to a chart as there are colours."""
     return [runs[start : start + len(COLOURS)] for start in range(0, len(runs), len(COLOURS))]

@@ -22,7 +22,7 @@ class Tally:
         listed = list(verdicts)
         return cls(listed.count(True), listed.count(False), listed.count(None))
 
-    def __add__(self, other: "Tally") -> "Tally":
+    def __add__(self, other: Tally) -> Tally:
         return Tally(
             self.right + other.right, self.wrong + other.wrong, self.pending + other.pending
         )

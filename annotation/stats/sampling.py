@@ -56,7 +56,7 @@ def prefix_length(positions: ArrayLike, finished: ArrayLike, look: float | None 
     Those before the look that is given, or else as far as items have both their answers.
     """
     if look is not None and not np.all(finished):
-        return int(np.searchsorted(positions, look))
+        return int(np.asarray(positions).searchsorted(look))
     done = np.asarray(finished, dtype=bool)
     ends = np.concatenate([[0], np.flatnonzero(done) + 1])
     gaps = np.flatnonzero(np.diff(ends) > _GAP)

@@ -1,7 +1,7 @@
 """Who is calling, and what they may call."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from django.contrib.auth.models import User
 from rest_framework.authentication import TokenAuthentication
@@ -10,8 +10,6 @@ from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 
 from dsre_app.api.tokens import owner_of
-
-Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 
 class BearerToken(TokenAuthentication):
@@ -23,7 +21,7 @@ class BearerToken(TokenAuthentication):
         raise AuthenticationFailed("This token is unknown, replaced or revoked.")
 
 
-def open_to(roles: str) -> Callable[[Handler], Handler]:
+def open_to[Handler: Callable[..., Any]](roles: str) -> Callable[[Handler], Handler]:
     """Lets any account reach a handler, which must then find only what is open to these roles."""
 
     def mark(handler: Handler) -> Handler:

@@ -1,11 +1,9 @@
 """Declare a setting once, as a dataclass field; forms and parsers are derived from it."""
 
 from dataclasses import dataclass, field, fields
-from typing import Any, TypeVar
+from typing import Any
 
 from modeling.errors import InputError
-
-Value = TypeVar("Value", int, float, bool)
 
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
@@ -43,7 +41,9 @@ class Setting:
         return number
 
 
-def setting(default: Value, help: str, minimum: float = 0, maximum: float = 1) -> Value:
+def setting[Value: (int, float, bool)](
+    default: Value, help: str, minimum: float = 0, maximum: float = 1
+) -> Value:
     """A dataclass field that carries its own documentation and bounds."""
     return field(default=default, metadata={"help": help, "minimum": minimum, "maximum": maximum})
 

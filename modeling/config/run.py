@@ -2,14 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from modeling.config.declaration import Setting, declared_settings
 from modeling.config.registry import ENCODERS, METHODS
 from modeling.config.settings import EncoderSettings, MethodSettings
 from modeling.errors import InputError
-
-T = TypeVar("T")
 
 _SEED = Setting("seed", int, 0, "Fixes every random choice of a run.", 0, 2**31 - 1)
 
@@ -65,12 +63,12 @@ def describe_settings(method: str, encoder: str) -> list[Setting]:
     ]
 
 
-def _look_up(choices: Mapping[str, T], name: str, kind: str) -> T:
+def _look_up[T](choices: Mapping[str, T], name: str, kind: str) -> T:
     if name not in choices:
         raise InputError(f"Unknown {kind} {name!r}. Choose from: {', '.join(choices)}.")
     return choices[name]
 
 
-def _fill(declaration: type[T], values: Mapping[str, object]) -> T:
+def _fill[T](declaration: type[T], values: Mapping[str, object]) -> T:
     names = {setting.name for setting in declared_settings(declaration)}
     return declaration(**{name: value for name, value in values.items() if name in names})

@@ -31,7 +31,7 @@ def pooled_convolution(
     kernel = filters.weight.view(filters.out_features, width, -1)
     if not torch.is_grad_enabled():
         return _pool(_convolve(_line_up(embedded, layout, width), kernel, filters.bias), layout)
-    pooled: Tensor = _Trainable.apply(embedded, kernel, filters.bias, layout)  # type: ignore[no-untyped-call]
+    pooled: Tensor = _Trainable.apply(embedded, kernel, filters.bias, layout)
     return pooled
 
 

@@ -4,13 +4,12 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeAlias
 from uuid import uuid4
 
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 
-Upload: TypeAlias = "UploadedFile[bytes]"
+type Upload = UploadedFile[bytes]
 
 _LONGEST_FILE_NAME = 60  # File systems allow 255 bytes, and a character may take four.
 

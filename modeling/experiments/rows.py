@@ -6,20 +6,19 @@ and storing one answer needs more than a dozen.
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial, wraps
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Field, Model, QuerySet
 from django.db.models.expressions import RawSQL
 
-Row = TypeVar("Row", bound=Model)
 Fields = Sequence[Field[Any, Any]]
 
 _ROWS_WORTH_ANALYZING = 500
 
 
-def prepared(query: Callable[..., QuerySet[Row]]) -> Callable[..., list[Row]]:
+def prepared[Row: Model](query: Callable[..., QuerySet[Row]]) -> Callable[..., list[Row]]:
     """For a query of whole rows that only passes its arguments, or lists of them, to lookups.
 
     It may `select_related` the row's own foreign keys, if they are never null.
@@ -39,7 +38,7 @@ def prepared(query: Callable[..., QuerySet[Row]]) -> Callable[..., list[Row]]:
     return run
 
 
-def refresh(row: Row, found: Sequence[Row]) -> None:
+def refresh[Row: Model](row: Row, found: Sequence[Row]) -> None:
     """Gives a row the values of its stored twin, as a prepared query has found it."""
     if not found:
         raise ObjectDoesNotExist(f"No such {row._meta.verbose_name}.")
@@ -106,7 +105,7 @@ class _Argument(NamedTuple):
     place: int
 
 
-class _Compiled(Generic[Row]):
+class _Compiled[Row: Model]:
     def __init__(self, rows: QuerySet[Row]) -> None:
         compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
         self.sql, self.parameters = compiler.as_sql()

@@ -36,7 +36,7 @@ def explaining_lack_of_memory() -> Iterator[None]:
 @contextmanager
 def in_full_precision() -> Iterator[None]:
     """cuDNN may round to TF32 at one length and not another. No score may depend on its batch."""
-    convolutions = torch.backends.cudnn.conv
+    convolutions = torch.backends.cudnn.conv  # type: ignore[attr-defined]
     usual, convolutions.fp32_precision = convolutions.fp32_precision, "ieee"
     try:
         yield

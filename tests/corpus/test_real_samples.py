@@ -6,7 +6,6 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 
 from modeling.corpus.importing import read_corpus
 from modeling.corpus.label_maps import read_label_map
@@ -135,12 +134,24 @@ def test_label_maps():
         assert read_label_map(FOLDER / name).translate(codes, 1) == tuple(expected)
 
 
-@pytest.mark.filterwarnings("ignore")
+def glove(content):
+    rows = (line.split(" ") for line in content.decode().splitlines())
+    return {word: np.array(values, np.float32) for word, *values in rows}
+
+
+def word2vec(content):
+    header, _, rest = content.partition(b"\n")
+    count, size = map(int, header.split())
+    rows = re.findall(rb"(?s)\n?([^ ]+) (.{%d})" % (4 * size), rest)
+    assert len(rows) == count
+    return {word.decode(): np.frombuffer(values, "<f4") for word, values in rows}
+
+
 @pytest.mark.parametrize(
-    ("name", "options"),
-    [("vectors_glove.txt", {"no_header": True}), ("vectors_word2vec.bin", {"binary": True})],
+    ("name", "parse"), [("vectors_glove.txt", glove), ("vectors_word2vec.bin", word2vec)]
 )
-def test_vectors(name, options):
-    expected = KeyedVectors.load_word2vec_format(FOLDER / name, **options)
-    words = [word for word in expected.index_to_key if word == word.lower()]
-    np.testing.assert_array_equal(read_word_vectors(FOLDER / name, words).values, expected[words])
+def test_vectors(name, parse):
+    vectors = parse((FOLDER / name).read_bytes())
+    expected = {word: values for word, values in vectors.items() if word == word.lower()}
+    read = read_word_vectors(FOLDER / name, list(expected))
+    np.testing.assert_array_equal(read.values, list(expected.values()))

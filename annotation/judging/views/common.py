@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Concatenate, ParamSpec, cast
+from typing import Concatenate, cast
 
 from django import forms
 from django.contrib.auth.models import User
 from django.core.exceptions import ObjectDoesNotExist
 from django.core.paginator import Page, Paginator
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
@@ -17,9 +17,6 @@ from annotation.judging.models import Study, Verdict
 from annotation.judging.progress import studies_of
 from annotation.judging.turns import Turn, take_turn
 from modeling.errors import InputError
-from modeling.experiments.rows import Row
-
-Arguments = ParamSpec("Arguments")
 
 PAGE_SIZE = 50
 
@@ -28,7 +25,7 @@ def signed_in(request: HttpRequest) -> User:
     return cast(User, request.user)  # The site's middleware lets nobody else through.
 
 
-def showing_refusals(
+def showing_refusals[**Arguments](
     view: Callable[Arguments, HttpResponseBase],
 ) -> Callable[Arguments, HttpResponseBase]:
     @wraps(view)
@@ -41,7 +38,7 @@ def showing_refusals(
     return wrapped
 
 
-def study_view(
+def study_view[**Arguments](
     view: Callable[Concatenate[HttpRequest, Study, Arguments], HttpResponseBase],
 ) -> Callable[..., HttpResponseBase]:
     """Loads the study if the user has a part in it, and answers a refusal with its message."""
@@ -64,7 +61,7 @@ def turn_or_404(request: HttpRequest, study_id: int, submission: Submission | No
         raise Http404 from None
 
 
-def page_of(request: HttpRequest, listed: QuerySet[Row]) -> Page[Row]:
+def page_of[Row: Model](request: HttpRequest, listed: QuerySet[Row]) -> Page[Row]:
     return Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page"))
 
 

@@ -9,6 +9,7 @@ from modeling.experiments.models import Run
 from modeling.fact_files import WRITERS
 from modeling.facts import LISTED_BY_DEFAULT
 from modeling.training.process import let_idle_threads_sleep
+lazy from modeling import library  # It takes seconds, which a refusal need not wait for.
 
 
 class Command(WorkbenchCommand):
@@ -34,8 +35,6 @@ class Command(WorkbenchCommand):
             raise InputError(f"The output would replace {given.file.name}. Give another file.")
         with output_file(given.output) as file:
             let_idle_threads_sleep()
-            from modeling import library  # It takes seconds, which a refusal need not wait for.
-
             facts = library.load(model).predict_file(
                 given.file,
                 columns=parse_choice(given.columns),

@@ -1,7 +1,7 @@
 """What the workbench's admin pages share."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from django import forms
 from django.contrib import admin, messages
@@ -13,8 +13,6 @@ from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 
 from modeling.errors import InputError
-
-Model = TypeVar("Model", bound=models.Model)
 
 
 class ActionForm(forms.Form):
@@ -35,7 +33,7 @@ class ActionForm(forms.Form):
         raise NotImplementedError
 
 
-class WorkbenchAdmin(admin.ModelAdmin[Model]):
+class WorkbenchAdmin[Model: models.Model](admin.ModelAdmin[Model]):
     """Objects are made by a service, shown on a page of their own, and never edited."""
 
     add_form: type[ActionForm] | None = None
