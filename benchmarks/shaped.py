@@ -1,6 +1,7 @@
 """A corpus with NYT10's shape and a signal to learn, made with NumPy alone."""
 
 import json
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -42,6 +43,12 @@ def shaped_corpus(scale: float = 1.0) -> Corpus:
 
 def write_files(folder: Path, scale: float) -> dict[str, Path]:
     """That corpus in OpenNRE's format, by split."""
+    # In another process, since the peak memory of a command starts from that of its parent.
+    with ProcessPoolExecutor(1) as apart:
+        return apart.submit(_write_files, folder, scale).result()
+
+
+def _write_files(folder: Path, scale: float) -> dict[str, Path]:
     corpus = shaped_corpus(scale)
     words = np.array(list(corpus.words), dtype=object)
     paths = {name: folder / f"{name}.txt" for name in NYT10}

@@ -10,7 +10,6 @@ import os
 import re
 import subprocess
 import sys
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -74,8 +73,7 @@ def main() -> None:
 
     with TemporaryDirectory() as scratch:
         project = Project(Path(scratch))
-        with ProcessPoolExecutor(1) as apart:  # A child's peak memory starts from its parent's.
-            files = apart.submit(write_files, project.folder, given.scale).result()
+        files = write_files(project.folder, given.scale)
         project.run("import_corpus", "c", *(f"--{role}={path}" for role, path in files.items()))
         print(f"Import: {project.seconds:.0f} s, {project.megabytes:,.0f} MB", flush=True)
         runs = list(RUNS.items())[: 1 if given.alone else None]
