@@ -1,6 +1,7 @@
 """One epoch of OpenNRE's PCNN+ATT and one evaluation, in the process that `training` starts."""
 
 import json
+import multiprocessing
 import sys
 import time
 from pathlib import Path
@@ -15,6 +16,8 @@ from modeling.config.settings import ConvolutionSettings, MethodSettings
 
 def main(folder: Path) -> None:
     vars(np).update(int=int, float=float)  # Aliases that NumPy has dropped and OpenNRE uses.
+    # What it was written for. Otherwise each of its eight loaders imports torch anew, each epoch.
+    multiprocessing.set_start_method("fork")
     sizes, settings = ConvolutionSettings(), MethodSettings()
     encoder = opennre.encoder.PCNNEncoder(
         token2id={f"w{number}": number for number in range(WORDS)},

@@ -20,6 +20,7 @@ from benchmarks.shaped import sentence_counts, write_files
 from modeling.encoders.segments import CPU
 
 OPENNRE = "open-nre==0.1.1", "six"  # It imports six without asking for it.
+QUIET = {"TQDM_DISABLE": "1", "PYTHONWARNINGS": "ignore"}
 RUNS = {
     "`att`": ["--method=att"],
     "`att`, whole bags": ["--method=att", "--set=max_bag_size=10000", "--set=batch_tokens=1000000"],
@@ -45,7 +46,7 @@ def run_opennre(folder: Path) -> Figures:
     printed, seconds, megabytes = finish(
         subprocess.Popen(
             [sys.executable, "-m", "benchmarks.opennre_run", folder],
-            env=os.environ | {"PYTHONPATH": str(packages), "TQDM_DISABLE": "1"},
+            env=os.environ | QUIET | {"PYTHONPATH": str(packages)},
             stdout=subprocess.PIPE,
             text=True,
         )
