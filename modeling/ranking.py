@@ -29,18 +29,21 @@ class Ranking:
     @classmethod
     def from_scores(cls, split: Split, relation_names: Sequence[str], log_probs: Array) -> Self:
         """Every pair × every non-NA column of `log_probs`, scored by probability."""
-        pair_count, columns = log_probs.shape
-        pairs = np.repeat(np.arange(pair_count, dtype=np.int32), columns - 1)
-        relations = np.tile(np.arange(1, columns, dtype=np.int32), pair_count)
-        flat = log_probs[:, 1:].ravel()
-        unranked = cls(list(relation_names), pairs, relations, np.exp(flat, dtype=np.float64))
-        return unranked.ordered_by(split, -flat)
+        # Unsigned floats rise with their bits. Those share one key with half of the tiebreaker,
+        # since among millions of float32 scores nearly half are tied.
+        surprises = np.abs(log_probs[:, 1:], dtype=np.float32).ravel()
+        relation_hashes = _hashes(relation_names[1 : log_probs.shape[1]])
+        hashes = _mixed(split.pair_hashes[:, None] ^ relation_hashes).ravel()
+        keys = surprises.view(np.uint32).astype(np.uint64) << 32 | hashes >> 32
+        order = sorted_order(keys, hashes)
+        pairs, columns = (part.astype(np.int32) for part in np.divmod(order, len(relation_hashes)))
+        scores = np.exp(-surprises[order], dtype=np.float64)
+        return cls(list(relation_names), pairs, columns + 1, scores)
 
     def ordered_by(self, split: Split, *keys: Array) -> Self:
         """By rising keys. A hash of the triple breaks ties, so input order decides nothing."""
-        relation_hashes = np.array([text_hash(name) for name in self.relation_names], np.uint64)
-        triple_hashes = _mixed(split.pair_hashes[self.pairs] ^ relation_hashes[self.relations])
-        return self.take(sorted_order(*keys, triple_hashes))
+        hashes = split.pair_hashes[self.pairs] ^ _hashes(self.relation_names)[self.relations]
+        return self.take(sorted_order(*keys, _mixed(hashes)))
 
     def __len__(self) -> int:
         return len(self.pairs)
@@ -75,6 +78,10 @@ class Ranking:
         folder = ArrayFolder(path)
         names = folder.header("ranking", FORMAT_VERSION)["relation_names"]
         return cls(names, *map(folder.array, ("pairs", "relations", "scores")))
+
+
+def _hashes(names: Sequence[str]) -> Array:
+    return np.array([text_hash(name) for name in names], np.uint64)
 
 
 def _mixed(bits: Array) -> Array:

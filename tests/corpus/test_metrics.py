@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import auc, average_precision_score, f1_score, precision_recall_curve
 
+from benchmarks.shaped import shaped_corpus
 from modeling.arrays import sorted_order
 from modeling.metrics import evaluate, pr_auc
 from modeling.ranking import Ranking
@@ -89,6 +90,21 @@ def test_sorting_by_several_keys_equals_lexsort(rows):
     keys = [*np.array(rows).reshape(-1, 2).T, np.arange(len(rows), dtype=np.uint64)[::-1]]
 
     assert sorted_order(*keys).tolist() == np.lexsort(keys[::-1]).tolist()
+
+
+def test_a_score_matrix_is_ranked_as_a_list_of_its_scores_would_be():
+    split = shaped_corpus(0.002).test
+    values = np.float32([0, -0.0, -1e-40, -1e-8, -0.5, np.nextafter(np.float32(-0.5), 0), -90])
+    log_probs = np.random.default_rng(0).choice(values, (split.pair_count, 4))
+
+    ranking = Ranking.from_scores(split, ["NA", "a", "b", "c", "unseen"], log_probs)
+
+    own = log_probs[ranking.pairs, ranking.relations]
+    again = ranking.ordered_by(split, -own)
+    assert len(ranking) == 3 * split.pair_count
+    assert ranking.scores.tolist() == np.exp(own, dtype=np.float64).tolist()
+    assert ranking.pairs.tolist() == again.pairs.tolist()
+    assert ranking.relations.tolist() == again.relations.tolist()
 
 
 @given(st.lists(st.booleans()), st.integers(1, 3))
