@@ -39,7 +39,7 @@ METHODS = {
             "GAN semi-distant supervision",
             "modeling.methods.gan.SemiDistantGAN",
             declared.GANSettings,
-            step_cost=3.0,
+            step_cost=2.5,
         ),
         Method("att", "Selective attention", "modeling.methods.att.Attention"),
         Method("ave", "Sentence average", "modeling.methods.ave.Average"),

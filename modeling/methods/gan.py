@@ -34,12 +34,11 @@ class SemiDistantGAN(Attention):
         if settings.warming_up(step.progress) or not step.unlabeled_ratio:
             super().learn(batch, step)
             return
+        unlabeled = step.draw_unlabeled()
+        pooled, guesses = self.guess(unlabeled)
         if step.number % settings.encoder_steps == 0:
-            for _ in range(settings.discriminator_steps):
-                self._train_discriminator(step)
-            for _ in range(settings.generator_steps):
-                self._train_generator(step)
-        self._train_encoder(batch, step)
+            self._train_adversaries(pooled, step)
+        self._train_encoder(batch, replace(unlabeled, labels=guesses), step)
 
     def guess(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Unlabeled bags' vectors [bags, size], pooled for their likeliest classes [bags]."""
@@ -64,8 +63,17 @@ class SemiDistantGAN(Attention):
         generated = self.represent(guessed) + self.generator.detach()
         return supervised + unlabeled_weight * self.cross_entropy(generated, guessed.labels)
 
-    def _train_discriminator(self, step: Step) -> None:
-        unlabeled, _ = self.guess(step.draw_unlabeled())
+    def _train_adversaries(self, first: Tensor, step: Step) -> None:
+        """The encoder stands still meanwhile, so the players share the unlabeled bags' vectors."""
+        settings = self.settings
+        further = max(settings.discriminator_steps, settings.generator_steps) - 1
+        batches = [first, *(self.guess(step.draw_unlabeled())[0] for _ in range(further))]
+        for unlabeled in batches[: settings.discriminator_steps]:
+            self._train_discriminator(unlabeled, step)
+        for unlabeled in batches[: settings.generator_steps]:
+            self._train_generator(unlabeled, step)
+
+    def _train_discriminator(self, unlabeled: Tensor, step: Step) -> None:
         with self._observing():
             labeled = self.represent(step.draw_labeled())
             accepted = (labeled @ self.discriminator > 0).float().mean()
@@ -73,21 +81,18 @@ class SemiDistantGAN(Attention):
         step.descend(self.discriminator_loss(labeled, unlabeled))
         step.record(discriminator_accuracy=(accepted + caught) / 2)
 
-    def _train_generator(self, step: Step) -> None:
-        unlabeled, _ = self.guess(step.draw_unlabeled())
+    def _train_generator(self, unlabeled: Tensor, step: Step) -> None:
         # Eq. 7 has no minimum: unchecked, the generator would grow for ever.
         decay = self.settings.generator_decay * self.generator.square().sum()
         step.descend(self.generator_loss(unlabeled) + decay)
         step.record(generator_norm=self.generator.norm())
 
-    def _train_encoder(self, batch: Batch, step: Step) -> None:
-        unlabeled = step.draw_unlabeled()
-        _, guesses = self.guess(unlabeled)
+    def _train_encoder(self, batch: Batch, guessed: Batch, step: Step) -> None:
         # At full weight, a few unlabeled bags and their wrong guesses would be half of every step.
         weight = min(step.unlabeled_ratio, 1.0) if self.settings.weigh_by_count else 1.0
-        loss = self.encoder_loss(batch, replace(unlabeled, labels=guesses), weight)
+        loss = self.encoder_loss(batch, guessed, weight)
         step.descend(loss)
-        step.record(loss=loss, guessed_positive=(guesses != NA).float().mean())
+        step.record(loss=loss, guessed_positive=(guessed.labels != NA).float().mean())
 
     @contextmanager
     def _observing(self) -> Iterator[None]:

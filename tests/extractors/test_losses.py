@@ -1,5 +1,6 @@
 """Each loss on a case small enough to work out on paper."""
 
+from itertools import count
 from math import exp, log
 from types import SimpleNamespace
 
@@ -235,6 +236,27 @@ class TestLi:
             gan.learn(step.draw_labeled(), step)
 
         assert turns == 2 * (2 * ["discriminator"] + ["generator"] + 2 * ["classifier"])
+
+    @pytest.mark.parametrize(("judging", "generating"), [(2, 1), (1, 3)])
+    def test_no_player_sees_an_unlabeled_batch_twice(self, monkeypatch, judging, generating):
+        gan = extractor("gan", discriminator_steps=judging, generator_steps=generating)
+        drawn = (one_bag(self.unlabeled * number, label=0) for number in count(1))
+        seen = {"_train_discriminator": [], "_train_generator": []}
+        for turn, batches in seen.items():
+            monkeypatch.setattr(gan, turn, lambda bags, _, to=batches: to.append(bags.sum().item()))
+        step = SimpleNamespace(
+            number=0,
+            progress=1.0,
+            unlabeled_ratio=1.0,
+            descend=lambda loss: None,
+            record=lambda **measures: None,
+            draw_unlabeled=lambda: next(drawn),
+        )
+
+        for _ in range(2):
+            gan.learn(one_bag(self.labeled, label=1), step)
+
+        assert [len(set(batches)) for batches in seen.values()] == [2 * judging, 2 * generating]
 
     def test_the_encoder_learns_unlabeled_bags_under_their_guesses(self, gan):
         descended = []
