@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 PORT ?= 8000
 DSRE_HOME ?= .demo
 BIN := .venv/bin

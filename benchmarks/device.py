@@ -21,6 +21,7 @@ from modeling.training.loop import Trainer
 from modeling.training.prediction import predict
 
 BATCH_SENTENCES, REPEATS = 90, 500
+WARM_UP_SCALE = 0.002
 
 
 def seconds_of(work: Callable[[], object], device: torch.device) -> float:
@@ -31,7 +32,7 @@ def seconds_of(work: Callable[[], object], device: torch.device) -> float:
 
 
 def product_limit(device: torch.device) -> str:
-    """No training or prediction can be faster than the convolution's multiplications alone."""
+    """No training can be faster than the convolution's multiplications for its batches alone."""
     sizes = ConvolutionSettings()
     inputs, tokens = sizes.word_size + 2 * sizes.position_size, BATCH_SENTENCES * TOKENS
     windows = torch.randn(tokens, sizes.filter_width * inputs, device=device)
@@ -79,6 +80,7 @@ def main() -> None:
     print(f"On {device}. {product_limit(device)}")
     print("| | Epoch, s | Sentences/s | Predicting, s | Sentences/s |\n|---|--:|--:|--:|--:|")
     for method in given.methods:
+        measure(shaped_corpus(WARM_UP_SCALE), method, device)  # Kernels load on first use.
         times = zip(measure(corpus, method, device), counts, strict=True)
         cells = (f"{seconds:.1f} | {count / seconds:,.0f}" for seconds, count in times)
         print(f"| `{method}` | {' | '.join(cells)} |", flush=True)

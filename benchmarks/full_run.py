@@ -29,6 +29,13 @@ def step(title: str, project: Project | None = None) -> Iterator[None]:
     print(f"| {title} | {seconds:,.2f} | {memory} |", flush=True)
 
 
+def wait_for_job(admin: Page, heading: str) -> None:
+    failure = admin.get_by_role("alert").filter(has_text="Failed.")
+    admin.get_by_role("heading", name=heading).or_(failure).wait_for()
+    if failure.count():
+        raise SystemExit(failure.inner_text())
+
+
 def import_and_train(admin: Page, project: Project, files: Mapping[str, Path]) -> None:
     admin.goto("admin/experiments/corpus/add/")
     admin.get_by_label("Name").fill("shaped")
@@ -37,13 +44,13 @@ def import_and_train(admin: Page, project: Project, files: Mapping[str, Path]) -
     with step("Upload and import", project):
         admin.get_by_role("button", name="Preview").click()
         admin.get_by_role("button", name="Import").click()
-        admin.get_by_role("heading", name="How the files were read").wait_for()
+        wait_for_job(admin, "How the files were read")
 
     admin.goto("admin/experiments/run/add/?method=pu")
     admin.get_by_label("Name").fill("pu")
     with step("Train `pu`, predict and evaluate", project):
         admin.get_by_role("button", name="Train").click()
-        admin.get_by_role("heading", name="Top predictions").wait_for()
+        wait_for_job(admin, "Top predictions")
     with step("Load the run page"):
         admin.reload()
 
@@ -81,6 +88,7 @@ def main() -> None:
             import_and_train(admin, project, files)
             for kind in "facts", "selector":
                 open_study(admin, kind)
+            print(f"| The web server, throughout | | {project.server_megabytes():,.0f} |")
 
 
 if __name__ == "__main__":

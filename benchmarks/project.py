@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -58,6 +59,12 @@ class Project:
                 yield json.loads(next(iter(server.stdout or ())))["address"]
             finally:
                 server.kill()
+
+    def server_megabytes(self) -> float:
+        """Its peak so far."""
+        status = Path(f"/proc/{self.server}/status").read_text()
+        [kilobytes] = re.findall(r"VmHWM:\s*(\d+)", status)
+        return int(kilobytes) / 1024
 
     def run(self, *arguments: object, log: IO[str] | None = None) -> Any:
         printed, self.seconds, self.megabytes = finish(self.start(*arguments, log=log))

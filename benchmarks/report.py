@@ -5,7 +5,6 @@ knowledge base has few of them, which gives the most items and the longest list 
 """
 
 import argparse
-import re
 import statistics
 from collections.abc import Iterator
 from pathlib import Path
@@ -46,20 +45,15 @@ def judge(project: Project, items: list[str]) -> None:
 def measure(project: Project) -> Iterator[tuple[str, float]]:
     with project.serving() as address:
         lead = Visitor(address).sign_in(RESEARCHER, project.passwords[RESEARCHER])
-        yield "Server at rest, MB", _peak_megabytes(project.server)
+        yield "Server at rest, MB", project.server_megabytes()
         for name in DOWNLOADS:
             yield f"`{name}`, s", _seconds(lead, f"studies/1/downloads/{name}")
-        yield "Server's peak after these, MB", _peak_megabytes(project.server)
+        yield "Server's peak after these, MB", project.server_megabytes()
         yield "Report page, s", _seconds(lead, "studies/1/report/")
 
 
 def _seconds(visitor: Visitor, path: str) -> float:
     return statistics.median(visitor.open(path) for _ in range(REPEATS))
-
-
-def _peak_megabytes(process: int) -> float:
-    [kilobytes] = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())
-    return int(kilobytes) / 1024
 
 
 def main() -> None:

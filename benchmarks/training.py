@@ -14,10 +14,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from benchmarks.device import product_limit
 from benchmarks.project import Project, finish
 from benchmarks.shaped import sentence_counts, write_files
-from modeling.encoders.segments import CPU
+from modeling.training.process import let_idle_threads_sleep
+
+# The peak memory of a command starts from that of its parent, so torch is loaded last.
+lazy from benchmarks.device import product_limit
+lazy from modeling.encoders.placement import CPU
 
 OPENNRE = "open-nre==0.1.1", "six"  # It imports six without asking for it.
 QUIET = {"TQDM_DISABLE": "1", "PYTHONWARNINGS": "ignore"}
@@ -39,14 +42,16 @@ class Figures(NamedTuple):
     auc: float
 
 
-def run_opennre(folder: Path) -> Figures:
-    packages = folder / "packages"
-    install = "pip", "install", "--quiet", f"--target={packages}", *OPENNRE
+def install_opennre(folder: Path) -> None:
+    install = "pip", "install", "--quiet", f"--target={folder / 'packages'}", *OPENNRE
     subprocess.run([sys.executable, "-m", *install], check=True)
+
+
+def run_opennre(folder: Path) -> Figures:
     printed, seconds, megabytes = finish(
         subprocess.Popen(
             [sys.executable, "-m", "benchmarks.opennre_run", folder],
-            env=os.environ | QUIET | {"PYTHONPATH": str(packages)},
+            env=os.environ | QUIET | {"PYTHONPATH": str(folder / "packages")},
             stdout=subprocess.PIPE,
             text=True,
         )
@@ -71,9 +76,12 @@ def main() -> None:
     parser.add_argument("--alone", action="store_true", help="only DSRE's `att`, without ratios")
     given = parser.parse_args()
     counts = sentence_counts(given.scale)
+    let_idle_threads_sleep()  # OpenNRE's too, whose loaders compete with them for the cores.
 
     with TemporaryDirectory() as scratch:
         project = Project(Path(scratch))
+        if not given.alone:
+            install_opennre(project.folder)
         files = write_files(project.folder, given.scale)
         project.run("import_corpus", "c", *(f"--{role}={path}" for role, path in files.items()))
         print(f"Import: {project.seconds:.0f} s, {project.megabytes:,.0f} MB", flush=True)

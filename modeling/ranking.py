@@ -29,8 +29,8 @@ class Ranking:
     @classmethod
     def from_scores(cls, split: Split, relation_names: Sequence[str], log_probs: Array) -> Self:
         """Every pair × every non-NA column of `log_probs`, scored by probability."""
-        # Unsigned floats rise with their bits. Those share one key with half of the tiebreaker,
-        # since among millions of float32 scores nearly half are tied.
+        # No log-probability is positive, and unsigned floats rise with their bits. Those share one
+        # key with half of the tiebreaker, since of millions of float32 scores nearly half are tied.
         surprises = np.abs(log_probs[:, 1:], dtype=np.float32).ravel()
         relation_hashes = _hashes(relation_names[1 : log_probs.shape[1]])
         hashes = _mixed(split.pair_hashes[:, None] ^ relation_hashes).ravel()

@@ -7,7 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from modeling.encoders.segments import Segments, maxima, sort_rows
+from modeling.encoders.segments import Segments, maxima
+from modeling.encoders.sorting import sort_rows
 
 _ROUNDING = 128  # A kernel is prepared for each length, so lengths are made to recur.
 _INTEGERS = {torch.float32: torch.int32, torch.float64: torch.int64}

@@ -9,17 +9,9 @@ import torch
 from numpy.typing import ArrayLike
 from torch import Tensor
 from torch.nn import functional as F
-from torch.utils.dlpack import from_dlpack
 
 from modeling.arrays import Array, offsets_of
-
-CPU = torch.device("cpu")
-
-
-def upload(array: Array, device: torch.device) -> Tensor:
-    """Without waiting for the work that the device has queued. On a CPU, without a copy."""
-    # Unlike `from_numpy`, this takes the read-only arrays of a stored corpus.
-    return from_dlpack(np.ascontiguousarray(array)).to(device, non_blocking=True)
+from modeling.encoders.placement import CPU, upload
 
 
 @dataclass(frozen=True)
@@ -110,15 +102,3 @@ def maxima(values: Tensor, groups: Tensor, count: int) -> Tensor:
     index = groups[:, None].expand_as(values)
     empty = values.new_zeros(count, values.shape[1])
     return empty.scatter_reduce_(0, index, values, "amax", include_self=False)
-
-
-def sort_rows(values: Tensor) -> tuple[Tensor, Tensor]:
-    """As a stable `torch.sort`, for small whole numbers: each shares an integer with its column."""
-    bits = values.shape[-1].bit_length()
-    keys = values << bits
-    keys |= torch.arange(values.shape[-1], dtype=values.dtype, device=values.device)
-    if keys.is_cpu:
-        keys.numpy().sort()  # NumPy sorts in vector registers, and torch does not.
-    else:
-        keys = keys.sort().values
-    return keys >> bits, keys & (1 << bits) - 1

@@ -12,7 +12,8 @@ import torch
 from torch import Tensor, nn
 
 from modeling.arrays import owners_and_places
-from modeling.encoders.segments import Segments, upload
+from modeling.encoders.placement import upload
+from modeling.encoders.segments import Segments
 
 _CENTRE_MOMENTUM = 0.1
 

@@ -10,11 +10,12 @@ import torch
 from modeling.arrays import Array, members_of, offsets_of, owners_and_places
 from modeling.config import RunConfig
 from modeling.corpus import NA, Split
-from modeling.encoders.segments import Segments, upload
+from modeling.encoders.placement import upload
+from modeling.encoders.segments import Segments
 from modeling.methods.base import Batch
 from modeling.training.sentences import TokenStore, bounded_slices, cut_lengths
 
-_TOKENS_AT_ONCE = 2_000_000  # of the batches' budgets, which they seldom come near
+_MOST_TOKENS_ASSEMBLED = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class Batcher:
     def batches(self, plan: list[Array], rng: np.random.Generator) -> Iterator[Batch]:
         """The planned bags with their sentences shuffled; an oversized bag gives a sample."""
         # Assembling many batches takes as many calls as assembling one.
-        at_once = max(_TOKENS_AT_ONCE // self.settings.batch_tokens, 1)
+        at_once = max(_MOST_TOKENS_ASSEMBLED // self.settings.batch_tokens, 1)
         for first in range(0, len(plan), at_once):
             group = plan[first : first + at_once]
             yield from self._assemble(np.concatenate(group), rng).split(list(map(len, group)))

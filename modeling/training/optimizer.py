@@ -9,7 +9,7 @@ from torch.nn import functional as F
 from torch.optim.adam import adam
 
 from modeling.config.settings import MethodSettings
-from modeling.encoders.segments import sort_rows
+from modeling.encoders.sorting import sort_rows
 
 
 class _Update(NamedTuple):
@@ -23,8 +23,8 @@ class _Update(NamedTuple):
 class Optimizer:
     """Skips parameters without a gradient, and the rows that a sparse gradient leaves out.
 
-    So players with separate losses can share one optimiser, and a step costs the same for any
-    size of vocabulary. The state is a flat dictionary of tensors, as a checkpoint needs it.
+    So players with separate losses can share one optimiser, and on a CPU a step costs the same
+    for any size of vocabulary. The state is a flat dictionary of tensors, as a checkpoint needs it.
     """
 
     def __init__(self, model: nn.Module, settings: MethodSettings) -> None:

@@ -25,8 +25,7 @@ class _AtOnce(NamedTuple):
     tokens: int
 
 
-_ON_CPU = _AtOnce(4096, 16_384, 16_384)  # More outgrows its cache.
-_ON_GPU = _AtOnce(32_768, 262_144, 10_000_000)
+_CPU_CACHE = _AtOnce(4096, 16_384, 16_384)  # More outgrows it.
 
 
 @torch.no_grad()
@@ -46,9 +45,11 @@ def predict(
     if METHODS[config.method].selects:
         decisions = np.empty((split.sentence_count, relations), dtype=np.uint8)
 
-    at_once = _ON_CPU if device.type == "cpu" else _ON_GPU
-    budget = min(at_once.tokens, config.method_settings.batch_tokens)
     store = TokenStore(split, config.encoder_settings.max_tokens, device)
+    budget = config.method_settings.batch_tokens
+    at_once = _AtOnce(budget // 2, budget * 4, budget)
+    if store.tokens.is_cpu:
+        at_once = _AtOnce(*map(min, at_once, _CPU_CACHE))
     # Bags of like size go together: the selector takes as many steps as the largest has sentences.
     sizes = split.bag_sizes
     by_size = np.argsort(sizes, kind="stable")
@@ -56,7 +57,7 @@ def predict(
         pairs = by_size[part]
         sentences = members_of(split.bag_offsets, pairs)
         packed = store.pack(sentences)
-        vectors = _encode(extractor.encoder, packed, budget)
+        vectors = _encode(extractor.encoder, packed, at_once.tokens)
         bags = Segments.of(sizes[pairs], device)
         scored = extractor.score(vectors, bags)
         scores[pairs] = scored.log_probabilities.cpu().numpy()

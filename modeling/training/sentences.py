@@ -9,7 +9,8 @@ from torch import Tensor
 from modeling.arrays import Array, offsets_of
 from modeling.corpus import Split
 from modeling.encoders.base import Sentences
-from modeling.encoders.segments import Segments, upload
+from modeling.encoders.placement import upload
+from modeling.encoders.segments import Segments
 
 
 def cut_lengths(split: Split, max_tokens: int) -> Array:

@@ -17,6 +17,8 @@ import torch
 from benchmarks.shaped import shaped_corpus
 from modeling.config import METHODS, RunConfig
 from modeling.methods.creation import create_extractor
+from modeling.metrics import split_auc
+from modeling.predictions import Decision
 from modeling.training import loop
 from modeling.training.data import divide
 from modeling.training.devices import explaining_lack_of_memory
@@ -90,12 +92,30 @@ def test_training_follows_the_cpus(corpus, move, method):
 @every_method
 def test_scores_equal_the_cpus(corpus, move, method):
     extractor, config = untrained(corpus, method)
+    if method == "pu":  # As it starts, it selects everything.
+        torch.nn.init.normal_(extractor.selector.values.weight)
     expected = predict(extractor, corpus.test, config)
 
     found = predict(move(extractor), corpus.test, config)
 
-    np.testing.assert_allclose(found.scores, expected.scores, atol=1e-4)
-    np.testing.assert_array_equal(found.decisions, expected.decisions)
+    # A selection that is too close to call may go either way.
+    assert np.isclose(found.scores, expected.scores, atol=1e-4).mean() > 0.999
+    if method == "pu":
+        assert set(np.unique(expected.decisions)) == set(Decision)
+        assert (found.decisions == expected.decisions).mean() > 0.999
+
+
+@pytest.mark.parametrize("device", [CUDA])  # For a CPU, see `tests/extractors`.
+@every_method
+def test_training_learns_the_planted_signal(device, method):
+    corpus = shaped_corpus(0.02)
+    quick = {"filters": 64, "learning_rate": 0.01, "min_epoch_batches": 200, "dropout": 0}
+    extractor, config = untrained(corpus, method, **quick)
+
+    run_epoch(extractor.to(device), corpus, config)
+
+    scores = predict(extractor, corpus.test, config).scores
+    assert split_auc(corpus.test, corpus.relations, scores) > 0.05  # Untrained, it has 0.001.
 
 
 @pytest.mark.parametrize("device", ["meta", CUDA])  # A meta tensor has no values to wait for.

@@ -11,7 +11,7 @@ from modeling.arrays import offsets_of
 from modeling.config.settings import ConvolutionSettings
 from modeling.encoders.convolution import CNN, PCNN
 from modeling.encoders.embedding import MAX_DISTANCE
-from modeling.encoders.segments import CPU
+from modeling.encoders.placement import CPU
 from modeling.training.sentences import TokenStore, bounded_slices
 
 WORDS = 30

@@ -3,7 +3,8 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from modeling.encoders.segments import Segments, sort_rows
+from modeling.encoders.segments import Segments
+from modeling.encoders.sorting import sort_rows
 from modeling.methods.base import log_odds
 
 bags_of_numbers = st.lists(st.lists(st.integers(-2, 2), min_size=1, max_size=6), min_size=1)

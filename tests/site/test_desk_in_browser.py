@@ -11,6 +11,7 @@ from tests.samples import row, write_files
 pytestmark = pytest.mark.browser
 
 PHONE = {"viewport": {"width": 360, "height": 720}, "is_mobile": True, "has_touch": True}
+RUN_PAGE = "/admin/experiments/run/1/change/"
 BAGS = {"Ann": 2, "Bo": 3, "Cy": 2, "Di": 500}
 
 
@@ -156,7 +157,7 @@ def test_axe_finds_nothing_serious_and_nothing_scrolls_sideways(visit):
     admin = ["study/add/", "study/1/change/", "study/1/checks/", "guideline/of/1/"]
     addresses = {
         "first": ["/", "/api-token/", "/join/used/", *(f"/studies/1/{each}" for each in study)],
-        "lead": ["/studies/1/report/", *(f"/admin/judging/{each}" for each in admin)],
+        "lead": ["/studies/1/report/", RUN_PAGE, *(f"/admin/judging/{each}" for each in admin)],
     }
     faults = []
     for device in {"color_scheme": "light"}, {"color_scheme": "dark", **PHONE}:

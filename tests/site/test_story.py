@@ -37,6 +37,8 @@ def train(admin, method):
     expect(admin.get_by_role("button", name="Cancel")).to_be_visible()
     expect(admin.get_by_role("heading", name="Top predictions")).to_be_visible(timeout=180_000)
     expect(admin.locator(".js-plotly-plot")).to_have_count(3)
+    expect(admin.locator(".modebar-btn").first).to_be_attached()
+    expect(admin.locator(".modebar-btn[data-title*='share' i]")).to_have_count(0)
 
 
 def open_study(admin, kind, runs):

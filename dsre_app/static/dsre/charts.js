@@ -15,7 +15,9 @@ function draw(element) {
       yaxis: axis,
     },
   };
-  Plotly.newPlot(element, data, { ...layout, template }, { responsive: true, displaylogo: false });
+  // By default a button would upload the chart to Plotly's servers.
+  const config = { responsive: true, displaylogo: false, showSendToCloud: false };
+  Plotly.newPlot(element, data, { ...layout, template }, config);
 }
 
 function drawNew() {

@@ -45,7 +45,7 @@ def duration(seconds: float) -> str:
 @register.simple_tag
 def chart(figure: Figure) -> SafeString:
     return format_html(
-        '<div class="chart" role="img" aria-label="{}" data-figure="{}"></div>',
+        '<div class="chart" role="figure" aria-label="{}" data-figure="{}"></div>',
         figure["layout"]["title"]["text"],
         json.dumps(figure),
     )
