@@ -169,7 +169,7 @@ def test_the_demo_is_ready_to_use_and_a_second_run_loses_nothing(project, sign_i
         go_to(page, "demo-facts", "Disagreements")
         page.get_by_role("link", name="simulated").first.click()
         partner_says = page.locator(".stance strong").last.inner_text()
-        page.get_by_role("button", name=partner_says).click()
+        page.get_by_role("group", name="My stance").get_by_role("button", name=partner_says).click()
         expect(page.get_by_text(f"is settled as {partner_says}")).to_be_visible()
         go_to(page, "demo-facts", "Judge")
         with page.expect_response(lambda response: response.request.method == "POST"):
