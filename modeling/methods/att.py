@@ -7,7 +7,14 @@ from torch.nn import functional as F
 from modeling.config.settings import MethodSettings
 from modeling.encoders.base import SentenceEncoder
 from modeling.encoders.segments import Segments
-from modeling.methods.base import Batch, Extractor, Scores, Step, own_log_probabilities
+from modeling.methods.base import (
+    Batch,
+    Extractor,
+    Scores,
+    Step,
+    log_probabilities,
+    own_log_probabilities,
+)
 
 
 class Attention(Extractor):
@@ -36,6 +43,8 @@ class Attention(Extractor):
         step.record(loss=loss)
 
     def score(self, vectors: Tensor, bags: Segments) -> Scores:
+        if bags.rows == len(bags):  # Most bags have one sentence, which every query sees alike.
+            return Scores(log_probabilities(self.classifier(vectors)))
         # The classifier is linear and the weights sum to one, so logits can be pooled in place of
         # the much longer vectors.
         logits = bags.weighted_sums(self.classifier(vectors), self.attention(vectors, bags))

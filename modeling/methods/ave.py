@@ -3,7 +3,7 @@
 from torch import Tensor
 
 from modeling.encoders.segments import Segments
-from modeling.methods.base import Batch, Extractor, Scores, Step, own_log_probabilities
+from modeling.methods.base import Batch, Extractor, Scores, Step, log_probabilities
 
 
 class Average(Extractor):
@@ -13,5 +13,4 @@ class Average(Extractor):
         step.record(loss=loss)
 
     def score(self, vectors: Tensor, bags: Segments) -> Scores:
-        logits = self.classifier(bags.mean(vectors))  # [bags, R], the same for every query
-        return Scores(own_log_probabilities(logits[:, None].expand(-1, self.relations, -1)))
+        return Scores(log_probabilities(self.classifier(bags.mean(vectors))))

@@ -108,6 +108,13 @@ def log_odds(logits: Tensor, relations: Tensor) -> Tensor:
     return (lead + others.log_softmax(-1).gather(-1, neighbour)).squeeze(-1)
 
 
+def log_probabilities(logits: Tensor) -> Tensor:
+    """[bags, R] -> [bags, R]: a log-softmax that is exact for a nearly certain relation too."""
+    best = logits.argmax(dim=1)
+    exact = F.logsigmoid(log_odds(logits, best))
+    return logits.log_softmax(dim=1).scatter(1, best[:, None], exact[:, None])
+
+
 def own_log_probabilities(logits: Tensor) -> Tensor:
     """[bags, queries, R] -> [bags, R]: each relation's log-probability under its own query."""
     bags, queries, _ = logits.shape

@@ -25,7 +25,7 @@ class _AtOnce(NamedTuple):
     tokens: int
 
 
-_CPU_CACHE = _AtOnce(4096, 16_384, 16_384)  # More outgrows it.
+_CPU_CACHE = _AtOnce(4096, 32_768, 32_768)  # More outgrows it.
 
 
 @torch.no_grad()

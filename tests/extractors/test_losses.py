@@ -303,6 +303,17 @@ def test_attention_pools_once_for_each_relation():
     assert scores.log_probabilities[0].tolist() == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("spread", [0.1, 5, 30])
+def test_attention_scores_lone_sentences_as_it_does_beside_larger_bags(spread):
+    model = extractor("att")
+    vectors = spread * torch.randn(22, 3, generator=torch.Generator().manual_seed(0))
+
+    alone = model.score(vectors[:20], Segments.of([1] * 20)).log_probabilities
+    beside = model.score(vectors, Segments.of([1] * 20 + [2])).log_probabilities
+
+    torch.testing.assert_close(alone, beside[:20], rtol=1e-4, atol=1e-30)
+
+
 @pytest.mark.parametrize("method", KINDS)
 def test_near_certain_scores_do_not_tie(method):
     vectors = tensor([[0.0, 40, 0], [0, 41, 0]])
