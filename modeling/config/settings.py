@@ -30,7 +30,7 @@ class MethodSettings:
     max_bag_size: int = setting(
         32, "Sentences that a larger bag contributes to a batch, drawn anew each time.", 1, 10_000
     )
-    batch_tokens: int = setting(50_000, "Tokens encoded at once; bounds memory.", 2000, 10_000_000)
+    batch_tokens: int = setting(50_000, "Most tokens in a batch; bounds memory.", 2000, 10_000_000)
     min_epoch_batches: int = setting(
         20, "A small corpus is repeated until an epoch has this many batches.", 1, 10_000
     )

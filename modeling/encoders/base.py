@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import torch
 from torch import Tensor, nn
 
 from modeling.encoders.segments import Segments
@@ -27,3 +28,13 @@ class SentenceEncoder(nn.Module):
     """Maps `Sentences` to [sentences, size]. A sentence's vector depends on no other sentence."""
 
     size: int
+
+    def together(self, *runs: Sentences) -> tuple[Tensor, ...]:
+        """The vectors of each run, from one pass, which is quicker than one for each."""
+        joined = Sentences(
+            torch.cat([run.words for run in runs]),
+            torch.cat([run.distances for run in runs], dim=1),
+            Segments.joined([run.tokens for run in runs]),
+        )
+        vectors: Tensor = self(joined)
+        return vectors.split_with_sizes([len(run.tokens) for run in runs])

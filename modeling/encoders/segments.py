@@ -1,5 +1,6 @@
 """Consecutive runs of rows (the tokens of sentences, the sentences of bags), handled at once."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -23,6 +24,11 @@ class Segments:
     def of(cls, sizes: ArrayLike, device: torch.device = CPU) -> Self:
         sizes = np.asarray(sizes, dtype=np.int64)
         return cls(upload(sizes, device), sizes)
+
+    @classmethod
+    def joined(cls, runs: Sequence[Self]) -> Self:
+        on_host = np.concatenate([run.host_sizes for run in runs])
+        return cls(torch.cat([run.sizes for run in runs]), on_host)
 
     def __len__(self) -> int:
         return len(self.host_sizes)

@@ -59,8 +59,10 @@ class SemiDistantGAN(Attention):
 
     def encoder_loss(self, labeled: Batch, guessed: Batch, unlabeled_weight: float) -> Tensor:
         """Eq. 8, without its constant factor of one over the number of classes."""
-        supervised = self.cross_entropy(self.represent(labeled), labeled.labels)
-        generated = self.represent(guessed) + self.generator.detach()
+        of_labeled, of_guessed = self.encoder.together(labeled.sentences, guessed.sentences)
+        real = self.pool(of_labeled, labeled.bags, labeled.labels)
+        generated = self.pool(of_guessed, guessed.bags, guessed.labels) + self.generator.detach()
+        supervised = self.cross_entropy(real, labeled.labels)
         return supervised + unlabeled_weight * self.cross_entropy(generated, guessed.labels)
 
     def _train_adversaries(self, first: Tensor, step: Step) -> None:

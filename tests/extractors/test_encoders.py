@@ -98,6 +98,16 @@ def test_packed_encoder_equals_a_padded_one(kind, shapes, width):
     torch.testing.assert_close(found, expected)
 
 
+@quick
+@given(st.lists(st.lists(sentences(longest=45), min_size=1, max_size=4), min_size=1, max_size=3))
+def test_runs_encoded_together_equal_those_encoded_apart(shapes):
+    torch.manual_seed(0)
+    encoder = PCNN(ConvolutionSettings(filters=7), torch.randn(WORDS, 4)).double().eval()
+    runs = [pack(run, torch.randint(WORDS, [45 * len(run)]), max_tokens=100) for run in shapes]
+
+    torch.testing.assert_close(encoder.together(*runs), [encoder(run) for run in runs])
+
+
 @settings(quick, max_examples=300)
 @given(sentences(longest=60), st.integers(8, 30))
 def test_a_cut_sentence_keeps_both_entities(shape, max_tokens):

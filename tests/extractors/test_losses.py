@@ -28,6 +28,9 @@ class GivenVectors(SentenceEncoder):
     def forward(self, sentences):
         return sentences
 
+    def together(self, *runs):
+        return runs
+
 
 def extractor(method, **overrides):
     """Three relations, and classifiers whose logits are the bag's vector (or twice it)."""
