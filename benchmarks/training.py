@@ -1,7 +1,7 @@
 """Training and predicting beside OpenNRE's PCNN+ATT, on generated text of NYT10's shape.
 
 OpenNRE is installed from PyPI into a scratch folder and uses this environment's torch. Both have
-the same model size and batch, under Adam. At full size this takes about twenty minutes.
+the same model size and batch, under Adam. At full size this takes about half an hour.
 """
 
 import argparse
