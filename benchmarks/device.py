@@ -11,7 +11,8 @@ from torch.nn import functional as F
 from benchmarks.generated import TOKENS
 from benchmarks.shaped import shaped_corpus
 from benchmarks.warm_up import without_warm_up
-from modeling.config import METHODS, RunConfig
+from modeling.config import RunConfig
+from modeling.config.registry import WITHOUT_EXTRAS
 from modeling.config.settings import ConvolutionSettings
 from modeling.corpus import Corpus
 from modeling.methods.creation import create_extractor
@@ -72,7 +73,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", default="auto", help="auto, cpu, cuda or cuda:N")
     parser.add_argument("--scale", type=float, default=1.0, help="times NYT10's size")
-    parser.add_argument("--methods", nargs="+", choices=METHODS, default=list(METHODS))
+    parser.add_argument("--methods", nargs="+", choices=WITHOUT_EXTRAS, default=WITHOUT_EXTRAS)
     given = parser.parse_args()
     device, corpus = choose_device(given.device), shaped_corpus(given.scale)
     counts = corpus.train.sentence_count, corpus.test.sentence_count

@@ -12,8 +12,8 @@ from pathlib import Path
 from benchmarks.markdown import print_head, print_row
 from benchmarks.stored_runs import Source, figures_of
 from modeling.comparison import paired_difference, spread
-from modeling.config import METHODS
 from modeling.config.presets import PRESETS, Configuration, published
+from modeling.config.registry import WITHOUT_EXTRAS
 
 _SELECTOR_FIGURES = "right among selected", "at random", "right ones kept"
 
@@ -46,7 +46,7 @@ class Bench:
 def defaults(bench: Bench) -> None:
     sources = bench.sources()
     print_head("Method", *(each.folder.name for each in sources))
-    for method in (name for name in METHODS if not name.startswith("pu-")):  # `he` has ablations.
+    for method in (each for each in WITHOUT_EXTRAS if not each.startswith("pu-")):  # See `he`.
         print_row(f"`{method}`", *(bench.mean(each, Configuration("", method)) for each in sources))
     pu, *baselines = (Configuration(f"`{name}`", name) for name in ("pu", "att", "ave"))
     for other in baselines:

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from benchmarks.project import Project, finish
 from benchmarks.shaped import sentence_counts, write_files
 from benchmarks.warm_up import without_warm_up
-from modeling.config import METHODS
+from modeling.config.registry import WITHOUT_EXTRAS
 from modeling.training.process import let_idle_threads_sleep
 
 # The peak memory of a command starts from that of its parent, so torch is loaded last.
@@ -79,7 +79,7 @@ def run_dsre(project: Project, name: str, *options: str) -> Figures:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scale", type=float, default=1.0, help="times NYT10's size")
-    parser.add_argument("--alone", nargs="+", choices=METHODS, help="these, without OpenNRE")
+    parser.add_argument("--alone", nargs="+", choices=WITHOUT_EXTRAS, help="these, without OpenNRE")
     given = parser.parse_args()
     compared = past_warm_up("att") | {"`att`, whole bags": WHOLE_BAGS} | past_warm_up("pu", "gan")
     runs = past_warm_up(*given.alone) if given.alone else compared

@@ -47,6 +47,17 @@ def take_rows(values: Array, offsets: Array, rows: Array) -> tuple[Array, Array]
     return taken, packed
 
 
+def bounded_slices(costs: Array, budget: int, most: int) -> Iterator[slice]:
+    """Consecutive runs of at most `most` items within the budget. A dearer item goes alone."""
+    spent = offsets_of(costs)
+    start = 0
+    while start < len(costs):
+        affordable = int(np.searchsorted(spent, spent[start] + budget, side="right")) - 1
+        stop = max(min(affordable, start + most), start + 1)
+        yield slice(start, stop)
+        start = stop
+
+
 def sorted_order(first: Array, *tiebreakers: Array) -> Array:
     """The rows by rising keys. Several times as fast as `lexsort`, whose sorts must be stable."""
     order = first.argsort()

@@ -8,7 +8,7 @@ from typing import Self, TypedDict, overload
 
 import numpy as np
 
-from modeling.arrays import Array, ArrayFolder, members_of
+from modeling.arrays import Array, ArrayFolder, members_of, offsets_of
 from modeling.corpus import NA, Corpus
 from modeling.corpus.skipped import SkippedRow
 from modeling.corpus.split import Sentence
@@ -155,7 +155,10 @@ class Facts(Sequence[Fact]):
             }
 
     def _evidence(self, ranking: Ranking, sizes: Array) -> Iterator[list[Evidence]]:
-        """For each fact, its pair's sentences; of a method that selects, only those it kept."""
+        """For each fact, its pair's sentences; of a method that selects, only those it kept.
+
+        Where it kept none, the weightiest is the fallback.
+        """
         split, decisions = self.corpus.test, self.predictions.decisions
         sentences = members_of(split.bag_offsets, ranking.pairs)
         owners = np.repeat(np.arange(len(ranking)), sizes)
@@ -165,6 +168,8 @@ class Facts(Sequence[Fact]):
         if decisions is not None:
             decided[:] = decisions[sentences, relations]
         order = np.lexsort((-weights, owners))
+        kept = np.bincount(owners[decided != Decision.UNLABELED], minlength=len(ranking))
+        decided[order[offsets_of(sizes)[:-1][kept == 0]]] = Decision.FALLBACK
         order = order[decided[order] != Decision.UNLABELED]
         rows = zip(*(each[order].tolist() for each in (sentences, weights, decided)), strict=True)
         for count in np.bincount(owners[order], minlength=len(ranking)).tolist():

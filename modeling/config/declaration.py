@@ -1,26 +1,31 @@
 """Declare a setting once, as a dataclass field; forms and parsers are derived from it."""
 
 from dataclasses import dataclass, field, fields
+from os import PathLike
 from typing import Any
 
 from modeling.errors import InputError
+
+Value = int | float | bool | str
 
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 @dataclass(frozen=True)
 class Setting:
-    """One tunable value. Both bounds are inclusive."""
+    """One tunable value. Both bounds are inclusive; those of a text are on its length."""
 
     name: str
-    type: type[int] | type[float] | type[bool]
-    default: int | float | bool
+    type: type[int] | type[float] | type[bool] | type[str]
+    default: Value
     help: str
     minimum: float
     maximum: float
 
-    def parse(self, value: object) -> int | float | bool:
+    def parse(self, value: object) -> Value:
         """Check a typed value, or convert the text of one."""
+        if self.type is str:
+            return self._parse_text(value)
         # Going through text is what refuses 2.5 or True for a whole number.
         text = str(value).strip().lower()
         if self.type is bool:
@@ -33,17 +38,23 @@ class Setting:
             f"{self.name} must be {kind} from {self.minimum} to {self.maximum}, not {value!r}."
         )
         try:
-            number = self.type(text)
+            number = int(text) if self.type is int else float(text)
         except ValueError:
             raise refusal from None
         if not self.minimum <= number <= self.maximum:  # NaN fails this too
             raise refusal
         return number
 
+    def _parse_text(self, value: object) -> str:
+        text = str(value).strip() if isinstance(value, str | PathLike) else ""
+        if not (self.minimum <= len(text) <= self.maximum and text.isprintable()):
+            raise InputError(f"{self.name} must be one line of 1 to {self.maximum} characters.")
+        return text
 
-def setting[Value: (int, float, bool)](
-    default: Value, help: str, minimum: float = 0, maximum: float = 1
-) -> Value:
+
+def setting[T: (int, float, bool, str)](
+    default: T, help: str, minimum: float = 0, maximum: float = 1
+) -> T:
     """A dataclass field that carries its own documentation and bounds."""
     return field(default=default, metadata={"help": help, "minimum": minimum, "maximum": maximum})
 

@@ -1,10 +1,10 @@
 """The checked, complete configuration of one training run."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
-from modeling.config.declaration import Setting, declared_settings
+from modeling.config.declaration import Setting, Value, declared_settings
 from modeling.config.registry import ENCODERS, METHODS
 from modeling.config.settings import EncoderSettings, MethodSettings
 from modeling.errors import InputError
@@ -27,9 +27,9 @@ class RunConfig:
         """Apply overrides, typed or as text, to the defaults. Raises InputError on a bad one."""
         encoder = encoder or _look_up(METHODS, method, "method").encoders[0]
         known = {setting.name: setting for setting in describe_settings(method, encoder)}
-        values = {
-            name: _look_up(known, name, "setting").parse(value) for name, value in overrides.items()
-        }
+        values = {name: setting.default for name, setting in known.items()}
+        for name, value in overrides.items():
+            values[name] = _look_up(known, name, "setting").parse(value)
         return cls(
             method,
             encoder,
@@ -53,7 +53,7 @@ class RunConfig:
             "settings": self.values(),
         }
 
-    def values(self) -> dict[str, int | float | bool]:
+    def values(self) -> dict[str, Value]:
         """Every setting by name, defaults included."""
         return asdict(self.method_settings) | asdict(self.encoder_settings)
 
@@ -61,13 +61,16 @@ class RunConfig:
 def describe_settings(method: str, encoder: str) -> list[Setting]:
     """The settings that a run of this method and encoder accepts, the method's first."""
     chosen = _look_up(METHODS, method, "method")
-    declaration = _look_up(ENCODERS, encoder, "encoder").settings
+    reader = _look_up(ENCODERS, encoder, "encoder")
     if encoder not in chosen.encoders:
         raise InputError(
             f"{method} does not work with the encoder {encoder}. "
             f"Choose from: {', '.join(chosen.encoders)}."
         )
-    return [*declared_settings(chosen.settings), *declared_settings(declaration)]
+    declared = [*declared_settings(chosen.settings), *declared_settings(reader.settings)]
+    return [
+        replace(each, default=reader.defaults.get(each.name, each.default)) for each in declared
+    ]
 
 
 def _look_up[T](choices: Mapping[str, T], name: str, kind: str) -> T:

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
 
+from modeling.arrays import Array, members_of, offsets_of
+from modeling.encoders.placement import upload
 from modeling.encoders.segments import Segments
 
 
@@ -28,6 +30,12 @@ class Sentences:
             Segments.joined([run.tokens for run in runs]),
         )
 
+    def take(self, chosen: Array) -> "Sentences":
+        sizes, device = self.tokens.host_sizes, self.words.device
+        rows = upload(members_of(offsets_of(sizes), chosen), device)
+        words, distances = self.words.index_select(0, rows), self.distances.index_select(1, rows)
+        return Sentences(words, distances, Segments.of(sizes[chosen], device))
+
     def split(self, counts: list[int]) -> list["Sentences"]:
         """Into runs of these many sentences, without a copy."""
         runs = self.tokens.split(counts)
@@ -36,10 +44,18 @@ class Sentences:
         return list(map(Sentences, words, self.distances.split_with_sizes(rows, dim=1), runs))
 
 
+class FineTuning(NamedTuple):
+    """An encoder's pretrained part, which takes smaller steps than the rest."""
+
+    network: nn.Module
+    rate: float
+
+
 class SentenceEncoder(nn.Module):
     """Maps `Sentences` to [sentences, size]. A sentence's vector depends on no other sentence."""
 
     size: int
+    tuning: FineTuning | None = None
 
     def together(self, *runs: Sentences) -> tuple[Tensor, ...]:
         """The vectors of each run, from one pass, which is quicker than one for each."""

@@ -88,6 +88,11 @@ class Segments:
         weights = (values - self.spread(self.max(values.detach()))).exp()
         return weights / self.spread(self.sum(weights))
 
+    def logsumexp(self, values: Tensor) -> Tensor:
+        """[rows, D] -> [segments, D]"""
+        peaks = self.max(values.detach())
+        return peaks + self.sum((values - self.spread(peaks)).exp()).log()
+
     def weighted_sums(self, values: Tensor, weights: Tensor) -> Tensor:
         """[rows, D] and [rows, Q] -> [segments, Q, D], without a [rows, Q, D] product in memory."""
         queries = weights.shape[1]

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from modeling.arrays import bounded_slices
 from modeling.config.settings import MethodSettings
 from modeling.corpus import Corpus
 from modeling.encoders.base import SentenceEncoder, Sentences
@@ -78,9 +79,15 @@ class Extractor(nn.Module, ABC):
     def learn(self, batch: Batch, step: Step) -> None:
         """Train on one batch."""
 
+    def read(self, sentences: Sentences, bags: Segments, budget: int) -> Tensor:
+        """For prediction, each sentence's vector, made `budget` tokens at a time."""
+        lengths = sentences.tokens.host_sizes
+        counts = [part.stop - part.start for part in bounded_slices(lengths, budget, len(lengths))]
+        return torch.cat([self.encoder(piece) for piece in sentences.split(counts)])
+
     @abstractmethod
     def score(self, vectors: Tensor, bags: Segments) -> Scores:
-        """Score every relation for every bag, from sentence vectors [sentences, size] alone."""
+        """Score every relation for every bag, from the vectors that `read` gives alone."""
 
     def weigh(self, vectors: Tensor, bags: Segments) -> Tensor:
         """[sentences, R]: each sentence as evidence. By default, its own probability of each."""

@@ -1,19 +1,19 @@
 """Training bags, and shuffled batches of them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 import torch
 
-from modeling.arrays import Array, members_of, offsets_of, owners_and_places
+from modeling.arrays import Array, bounded_slices, members_of, offsets_of, owners_and_places
 from modeling.config import RunConfig
 from modeling.corpus import NA, Split
 from modeling.encoders.placement import upload
 from modeling.encoders.segments import Segments
 from modeling.methods.base import Batch
-from modeling.training.sentences import TokenStore, bounded_slices, cut_lengths
+from modeling.training.sentences import TokenStore, cut_lengths
 
 _MOST_TOKENS_ASSEMBLED = 2_000_000
 
@@ -27,6 +27,7 @@ class Bags:
     offsets: Array  # [bags + 1]
     pairs: Array  # [bags], sorted
     labels: Array  # [bags]
+    facts: Array  # [_, 2] every (pair, label), sorted, NA included
 
     @classmethod
     def labeled(cls, split: Split, pairs: Array) -> Self:
@@ -38,7 +39,10 @@ class Bags:
         kept = kept[np.lexsort((labels[kept], owners[kept]))]
         sentences, owners, labels = sentences[kept], owners[kept], labels[kept]
         starts = np.flatnonzero(np.diff(owners, prepend=-1) | np.diff(labels, prepend=-1))
-        return cls(split, sentences, np.append(starts, len(kept)), owners[starts], labels[starts])
+        facts = np.column_stack([owners[starts], labels[starts]])
+        return cls(
+            split, sentences, np.append(starts, len(kept)), owners[starts], labels[starts], facts
+        )
 
     @classmethod
     def unlabeled(cls, split: Split, pairs: Array) -> Self:
@@ -46,7 +50,14 @@ class Bags:
         kept = np.flatnonzero(pairs)
         sentences = members_of(split.bag_offsets, kept)
         offsets = offsets_of(split.bag_sizes[kept])
-        return cls(split, sentences, offsets, kept, np.full(len(kept), NA))
+        labels = np.full(len(kept), NA)
+        return cls(split, sentences, offsets, kept, labels, np.column_stack([kept, labels]))
+
+    def whole_pairs(self) -> Self:
+        """One bag for each pair, with all of its sentences and the first of its labels."""
+        pairs, first = np.unique(self.pairs, return_index=True)
+        whole = self.unlabeled(self.split, np.isin(np.arange(self.split.pair_count), pairs))
+        return replace(whole, labels=self.labels[first], facts=self.facts)
 
     def __len__(self) -> int:
         return len(self.pairs)
@@ -112,12 +123,12 @@ class Batcher:
 
     def _labels_of_pairs(self, pairs: Array) -> Array:
         """[pairs, relations] bool"""
-        first = np.searchsorted(self.bags.pairs, pairs, side="left")
-        last = np.searchsorted(self.bags.pairs, pairs, side="right")
+        owners, labels = self.bags.facts.T
+        first, last = (np.searchsorted(owners, pairs, side=side) for side in ("left", "right"))
         rows, place = owners_and_places(last - first)
         siblings = first[rows] + place
         known = np.zeros((len(pairs), self.relations), dtype=bool)
-        known[rows, self.bags.labels[siblings]] = True
+        known[rows, labels[siblings]] = True
         return known
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import torch
 
-from modeling.arrays import Array, offsets_of, owners_and_places
+from modeling.arrays import Array, bounded_slices, offsets_of, owners_and_places
 from modeling.caveats import caveat
 from modeling.config import RunConfig
 from modeling.config.denoising import CleaningSettings
@@ -18,7 +18,7 @@ from modeling.training.batches import Bags
 from modeling.training.data import TrainingData
 from modeling.training.events import Reporter
 from modeling.training.loop import Trainer
-from modeling.training.sentences import bounded_slices, cut_lengths
+from modeling.training.sentences import cut_lengths
 
 _MIN_SENTENCES = 30
 _SENTENCES_FOR_COMPONENTS = 4096
@@ -80,7 +80,9 @@ def moved_to_na(bags: Bags, moved: Array) -> Bags:
     rows = np.stack([bags.pairs[owners], labels[owners], bags.sentences], axis=1)[kept[owners]]
     rows = np.unique(rows, axis=0)
     keys, sizes = np.unique(rows[:, :2], axis=0, return_counts=True)
-    return Bags(bags.split, rows[:, 2], offsets_of(sizes), *keys.T.copy())
+    return Bags(
+        bags.split, rows[:, 2], offsets_of(sizes), keys[:, 0].copy(), keys[:, 1].copy(), keys
+    )
 
 
 def _frequent_relations(labels: Array, most: int) -> list[int]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from modeling.arrays import Array
 from modeling.caveats import caveat
-from modeling.config import RunConfig
+from modeling.config import METHODS, RunConfig
 from modeling.config.settings import FOLDS, SemiSupervisedSettings
 from modeling.corpus import NA, Corpus, Split
 from modeling.corpus.split import MIN_DEV_FACTS
@@ -43,6 +43,8 @@ def divide(corpus: Corpus, config: RunConfig, reporter: Reporter) -> TrainingDat
         reporter.note(f"Training pairs left out: {found}.")
 
     labeled = Bags.labeled(train, pairs & ~_union(withheld))
+    if METHODS[config.method].whole_pairs:
+        labeled = labeled.whole_pairs()
     positives = np.count_nonzero(labeled.labels != NA)
     if not positives:
         raise TrainingError("There is nothing to learn: no training bag has a relation but NA.")

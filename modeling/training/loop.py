@@ -22,7 +22,7 @@ class Trainer:
     def __init__(self, extractor: Extractor, data: TrainingData, config: RunConfig) -> None:
         self.extractor = extractor
         self.config = config
-        self.optimizer = Optimizer(extractor, config.method_settings)
+        self.optimizer = Optimizer(extractor, config.method_settings, extractor.encoder.tuning)
         self.labeled, *self.unlabeled = (
             Batcher(bags, extractor.relations, config, extractor.device)
             for bags in (data.labeled, *data.unlabeled)
@@ -69,7 +69,7 @@ class _Step:
     counts: dict[str, int] = field(default_factory=lambda: defaultdict(int))
 
     def descend(self, loss: Tensor) -> None:
-        self.optimizer.descend(loss)
+        self.optimizer.descend(loss, self.progress)
 
     def record(self, **measures: Tensor) -> None:
         for name, value in measures.items():

@@ -15,10 +15,13 @@ from modeling.arrays import ArrayFolder
 from modeling.atomic import write_atomically
 from modeling.bundle import FORMAT_VERSION, WEIGHTS, NoModelError, read_model
 from modeling.config import RunConfig
+from modeling.config.transformer import check_installed
 from modeling.corpus import Split
+from modeling.encoders.backbone import Backbone
 from modeling.errors import InputError
 from modeling.methods.base import Extractor
 from modeling.methods.creation import create_extractor
+from modeling.training.subwords import in_subwords
 
 _WORD_VECTORS = ".embedding.words"
 
@@ -29,17 +32,22 @@ class Model:
     relations: list[str]  # NA first
     words: list[str]  # A word's id is its index; any larger id is the unknown word.
     extractor: Extractor
+    backbone: Backbone | None = None  # A transformer, whose tokens stand in place of `words`.
 
     @classmethod
     def create(
-        cls, config: RunConfig, relations: list[str], words: list[str], word_vectors: Tensor
+        cls, config: RunConfig, relations: list[str], words: list[str], start: Tensor | Backbone
     ) -> Self:
-        """An untrained model. `word_vectors` has one more row than `words`, for unknown ones."""
-        extractor = create_extractor(config, len(relations), word_vectors)
-        return cls(config, relations, words, extractor)
+        """An untrained model. Word vectors have one more row than `words`, for unknown ones."""
+        extractor = create_extractor(config, len(relations), start)
+        return cls(
+            config, relations, words, extractor, None if isinstance(start, Tensor) else start
+        )
 
     def in_own_words(self, split: Split, words: Iterable[str]) -> Split:
         """The split, whose tokens number `words`, with the numbers that this model gives them."""
+        if self.backbone:
+            return in_subwords(split, self.backbone)
         known = {word: number for number, word in enumerate(self.words)}
         return split.with_words(np.array([known.get(word, len(known)) for word in words]))
 
@@ -51,19 +59,23 @@ class Model:
             config=self.config.record(),
             relations=self.relations,
             words=self.words,
+            transformer=self.backbone and self.backbone.record(),
         )
 
     @classmethod
     def open(cls, path: Path) -> Self:
         """The model in a folder or a bundle, on the CPU."""
         header, content = read_model(path)
+        if transformer := header.get("transformer"):
+            check_installed()
         try:
             weights = load(content)
             words, relations = (_texts(header[name]) for name in ("words", "relations"))
             # Pretrained vectors have a length of their own, whatever `word_size` says.
             lengths = (w.shape[1] for name, w in weights.items() if name.endswith(_WORD_VECTORS))
             blank = torch.zeros(len(words) + 1, next(lengths, 0))
-            model = cls.create(RunConfig.from_record(header["config"]), relations, words, blank)
+            start = Backbone.from_record(transformer) if transformer else blank
+            model = cls.create(RunConfig.from_record(header["config"]), relations, words, start)
             model.extractor.load_state_dict(weights)
         except (InputError, SafetensorError) as error:
             raise NoModelError(path, str(error).rstrip(".")) from error

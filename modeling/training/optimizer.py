@@ -9,7 +9,10 @@ from torch.nn import functional as F
 from torch.optim.adam import adam
 
 from modeling.config.settings import MethodSettings
+from modeling.encoders.base import FineTuning
 from modeling.encoders.sorting import sort_rows
+
+_EASING_IN = 0.06
 
 
 class _Update(NamedTuple):
@@ -27,8 +30,12 @@ class Optimizer:
     for any size of vocabulary. The state is a flat dictionary of tensors, as a checkpoint needs it.
     """
 
-    def __init__(self, model: nn.Module, settings: MethodSettings) -> None:
+    def __init__(
+        self, model: nn.Module, settings: MethodSettings, tuning: FineTuning | None = None
+    ) -> None:
         self.settings = settings
+        self.tuning = tuning
+        self.pretrained = set(tuning.network.parameters()) if tuning else set()
         self.parameters = {name: p for name, p in model.named_parameters() if p.requires_grad}
         self.state: dict[str, Tensor] = {}
         for name, parameter in self.parameters.items():
@@ -42,9 +49,11 @@ class Optimizer:
         for name, tensor in self.state.items():
             tensor.copy_(state[name])
 
-    def descend(self, loss: Tensor) -> None:
+    def descend(self, loss: Tensor, progress: float = 0) -> None:
+        """`progress` is the share of training that is done."""
         gradients = torch.autograd.grad(loss, list(self.parameters.values()), allow_unused=True)
-        dense = []
+        dense: list[_Update] = []
+        pretrained: list[_Update] = []
         with torch.no_grad():
             for name, gradient in zip(self.parameters, gradients, strict=True):
                 if gradient is None:
@@ -54,35 +63,56 @@ class Optimizer:
                 if gradient.is_sparse:
                     self._update_rows(update)
                 else:
-                    dense.append(update._replace(gradient=gradient.contiguous()))
-            self._adam(dense, self.settings.weight_decay)
+                    kind = pretrained if update.weights in self.pretrained else dense
+                    kind.append(update._replace(gradient=gradient.contiguous()))
+            rate = self.settings.learning_rate
+            if self.tuning:
+                rate *= _pace(progress)
+                _fine_tune(pretrained, self.tuning.rate * _pace(progress))
+            _adam(dense, rate, self.settings.weight_decay)
 
     def _update_rows(self, update: _Update) -> None:
         rows, gradient = _summed_by_row(update.gradient)
         tables = update.weights, update.mean, update.square
         weights, mean, square = touched = [table.index_select(0, rows) for table in tables]
-        self._adam([_Update(weights, gradient, mean, square, update.steps)], weight_decay=0)
+        _adam([_Update(weights, gradient, mean, square, update.steps)], self.settings.learning_rate)
         for table, values in zip(tables, touched, strict=True):
             table.index_copy_(0, rows, values)
 
-    def _adam(self, updates: list[_Update], weight_decay: float) -> None:
-        weights, gradients, means, squares, steps = map(list, zip(*updates, strict=True))
-        adam(
-            weights,
-            gradients,
-            means,
-            squares,
-            [],
-            steps,
-            fused=True,
-            amsgrad=False,
-            beta1=0.9,
-            beta2=0.999,
-            lr=self.settings.learning_rate,
-            weight_decay=weight_decay,
-            eps=1e-8,
-            maximize=False,
-        )
+
+def _pace(progress: float) -> float:
+    """Fine-tuning eases in, while the new weights are still random, and slows down to the end."""
+    return min(progress / _EASING_IN, (1 - progress) / (1 - _EASING_IN))
+
+
+def _fine_tune(updates: list[_Update], rate: float) -> None:
+    """With a gradient of at most unit length, and no decay, which would erase what was learned."""
+    if updates:
+        length = nn.utils.get_total_norm([update.gradient for update in updates])
+        _adam(updates, rate, shrink=length.clamp(min=1))
+
+
+def _adam(
+    updates: list[_Update], rate: float, decay: float = 0, shrink: Tensor | None = None
+) -> None:
+    weights, gradients, means, squares, steps = map(list, zip(*updates, strict=True))
+    adam(
+        weights,
+        gradients,
+        means,
+        squares,
+        [],
+        steps,
+        fused=True,
+        grad_scale=shrink,
+        amsgrad=False,
+        beta1=0.9,
+        beta2=0.999,
+        lr=rate,
+        weight_decay=decay,
+        eps=1e-8,
+        maximize=False,
+    )
 
 
 def _summed_by_row(gradient: Tensor) -> tuple[Tensor, Tensor]:

@@ -5,18 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor
 
-from modeling.arrays import Array, members_of
+from modeling.arrays import Array, bounded_slices, members_of
 from modeling.config import METHODS, RunConfig
 from modeling.corpus import Split
-from modeling.encoders.base import SentenceEncoder, Sentences
 from modeling.encoders.segments import Segments
 from modeling.methods.base import Extractor
 from modeling.predictions import Predictions
 from modeling.training.devices import in_full_precision
 from modeling.training.events import DivergenceError
-from modeling.training.sentences import TokenStore, bounded_slices
+from modeling.training.sentences import TokenStore
 
 
 class _AtOnce(NamedTuple):
@@ -57,8 +55,8 @@ def predict(
         pairs = by_size[part]
         sentences = members_of(split.bag_offsets, pairs)
         packed = store.pack(sentences)
-        vectors = _encode(extractor.encoder, packed, at_once.tokens)
         bags = Segments.of(sizes[pairs], device)
+        vectors = extractor.read(packed, bags, at_once.tokens)
         scored = extractor.score(vectors, bags)
         scores[pairs] = scored.log_probabilities.cpu().numpy()
         if decisions is not None and scored.decisions is not None:
@@ -69,9 +67,3 @@ def predict(
     if not np.isfinite(scores).all():
         raise DivergenceError("a score")
     return Predictions(scores, decisions)
-
-
-def _encode(encoder: SentenceEncoder, sentences: Sentences, budget: int) -> Tensor:
-    lengths = sentences.tokens.host_sizes
-    counts = [part.stop - part.start for part in bounded_slices(lengths, budget, len(lengths))]
-    return torch.cat([encoder(piece) for piece in sentences.split(counts)])

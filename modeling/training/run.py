@@ -24,7 +24,7 @@ from modeling.training.model import Model
 from modeling.training.prediction import predict
 from modeling.training.pretrained import Pretrained
 from modeling.training.sentences import cut_lengths
-from modeling.training.vocabulary import word_source
+from modeling.training.vocabulary import Subwords, WordSource, word_source
 
 # Rough costs on a CPU, against supervised training on one token. They only shape the progress bar.
 _WORK_PER_BAG = 20
@@ -51,8 +51,9 @@ def train(
     reporter = Reporter(report)
     chosen_device = choose_device(device)
     reporter.log(f"Training {config.method} with {config.encoder} on {chosen_device}.")
+    torch.manual_seed(config.seed)  # A pretrained model may lack some weights.
     source = word_source(corpus, config.encoder_settings, cache)
-    if isinstance(source, Pretrained):
+    if isinstance(source, Pretrained | Subwords):
         corpus = source.corpus
         reporter.note(source.description)
     data = divide(corpus, config, reporter)
@@ -64,20 +65,13 @@ def train(
         + sum(epoch_work)
         + len(corpus.test.tokens) * _WORK_PER_PREDICTED_TOKEN
     )
-    with reporter.timing("Getting word vectors"):
-        vectors = source.vectors(
-            lambda tokens: reporter.advance("Word vectors", tokens * _WORK_PER_SKIP_GRAM_TOKEN)
-        )
-    relations = corpus.relations[: corpus.trained_relations]
-    words = list(islice(corpus.words, len(vectors) - 1))
-    torch.manual_seed(config.seed)
-    model = Model.create(config, relations, words, torch.from_numpy(vectors))
+    model = _untrained(source, corpus, config, reporter)
     model.extractor.to(chosen_device)
     if isinstance(model.extractor, Cleaner):
         with reporter.timing("Cleaning"):
             data = clean(model.extractor, data, config, reporter, epoch_work[0])
     trainer = Trainer(model.extractor, data, config)
-    if note := model.extractor.consult(corpus, words):
+    if note := model.extractor.consult(corpus, model.words):
         reporter.note(note)
 
     checkpoint = Checkpoint(checkpoints, trainer, corpus) if checkpoints else None
@@ -90,6 +84,19 @@ def train(
             config,
             lambda tokens: reporter.advance("Predicting", tokens * _WORK_PER_PREDICTED_TOKEN),
         )
+
+
+def _untrained(source: WordSource, corpus: Corpus, config: RunConfig, reporter: Reporter) -> Model:
+    relations = corpus.relations[: corpus.trained_relations]
+    if isinstance(source, Subwords):
+        return Model.create(config, relations, [], source.backbone)
+    with reporter.timing("Getting word vectors"):
+        vectors = source.vectors(
+            lambda tokens: reporter.advance("Word vectors", tokens * _WORK_PER_SKIP_GRAM_TOKEN)
+        )
+    words = list(islice(corpus.words, len(vectors) - 1))
+    torch.manual_seed(config.seed)
+    return Model.create(config, relations, words, torch.from_numpy(vectors))
 
 
 def _fit(

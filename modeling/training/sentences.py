@@ -1,12 +1,10 @@
 """From a split's arrays to the packed sentences that an encoder reads."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import torch
 from torch import Tensor
 
-from modeling.arrays import Array, offsets_of
+from modeling.arrays import Array
 from modeling.corpus import Split
 from modeling.encoders.base import Sentences
 from modeling.encoders.placement import upload
@@ -76,14 +74,3 @@ def _windows(lengths: Array, spans: Array, sizes: Array) -> tuple[Array, Array]:
     first = np.minimum(around(first_start, first_end, half), lengths - sizes)
     skip = (around(second_start, second_end, sizes - half) - first - half).clip(min=0)
     return np.where(fits, around(first_start, end, sizes), first), np.where(fits, 0, skip)
-
-
-def bounded_slices(costs: Array, budget: int, most: int) -> Iterator[slice]:
-    """Consecutive runs of at most `most` items within the budget. A dearer item goes alone."""
-    spent = offsets_of(costs)
-    start = 0
-    while start < len(costs):
-        affordable = int(np.searchsorted(spent, spent[start] + budget, side="right")) - 1
-        stop = max(min(affordable, start + most), start + 1)
-        yield slice(start, stop)
-        start = stop

@@ -7,8 +7,13 @@ import numpy as np
 
 from modeling.arrays import Array
 from modeling.config.settings import EmbeddingSettings, EncoderSettings
+from modeling.config.transformer import TransformerSettings
 from modeling.corpus import Corpus
+from modeling.encoders.backbone import Backbone
+from modeling.errors import InputError
+from modeling.training.events import TrainingError
 from modeling.training.pretrained import Pretrained
+from modeling.training.subwords import corpus_in_subwords
 from modeling.training.vectors import SkipGram
 
 _MIN_COUNT = 3  # Rarer words stand in for those that training never sees.
@@ -26,9 +31,27 @@ class BareWords:
         return np.zeros((self.count + 1, 0), dtype=np.float32)
 
 
-def word_source(
-    corpus: Corpus, settings: EncoderSettings, cache: Path | None
-) -> BareWords | Pretrained | SkipGram:
+class Subwords:
+    """A pretrained transformer brings its own tokens, and its own vectors for them."""
+
+    tokens_to_train = 0
+
+    def __init__(self, corpus: Corpus, settings: TransformerSettings) -> None:
+        try:
+            self.backbone = Backbone.fetch(settings.model)
+        except InputError as error:
+            raise TrainingError(str(error)) from error
+        self.corpus = corpus_in_subwords(corpus, self.backbone)
+        weights = self.backbone.network.num_parameters()
+        self.description = f"The encoder starts from {settings.model} ({weights:,} weights)."
+
+
+WordSource = BareWords | Pretrained | SkipGram | Subwords
+
+
+def word_source(corpus: Corpus, settings: EncoderSettings, cache: Path | None) -> WordSource:
+    if isinstance(settings, TransformerSettings):
+        return Subwords(corpus, settings)
     if not isinstance(settings, EmbeddingSettings):
         return BareWords(corpus)
     if corpus.word_vectors:

@@ -15,7 +15,8 @@ import pytest
 import torch
 
 from benchmarks.shaped import shaped_corpus
-from modeling.config import METHODS, RunConfig
+from modeling.config import RunConfig
+from modeling.config.registry import WITHOUT_EXTRAS
 from modeling.methods.creation import create_extractor
 from modeling.metrics import split_auc
 from modeling.predictions import Decision
@@ -33,7 +34,7 @@ CUDA = pytest.param(
     ],
 )
 SMALL = {"epochs": 1, "filters": 16, "word_size": 8, "min_epoch_batches": 1, "max_tokens": 40}
-every_method = pytest.mark.parametrize("method", METHODS)
+every_method = pytest.mark.parametrize("method", WITHOUT_EXTRAS)
 
 
 @pytest.fixture(scope="module")

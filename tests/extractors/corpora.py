@@ -6,6 +6,7 @@ import random
 from modeling.config import RunConfig
 from modeling.corpus.importing import read_corpus
 from modeling.training.run import train
+from tests.devices.tiny import tiny_model
 
 CUES = {"born_in": "born", "works_for": "works", "founded": "founded"}
 FILLER = [f"w{number}" for number in range(40)]
@@ -40,13 +41,14 @@ def make_corpus(folder, **files):
     return read_corpus(**{name: folder / name for name in files}).corpus
 
 
-def small_settings(method):
-    offered = RunConfig.build(method, None, 0, {}).values()
-    return {name: value for name, value in SMALL.items() if name in offered}
+def small_settings(method, encoder=None):
+    offered = RunConfig.build(method, encoder, 0, {}).values()
+    small = SMALL | {"model": tiny_model()} if "model" in offered else SMALL
+    return {name: value for name, value in small.items() if name in offered}
 
 
-def small_config(method, seed=1, **overrides):
-    return RunConfig.build(method, None, seed, small_settings(method) | overrides)
+def small_config(method, seed=1, encoder=None, **overrides):
+    return RunConfig.build(method, encoder, seed, small_settings(method, encoder) | overrides)
 
 
 def run(corpus, config, folder, **options):

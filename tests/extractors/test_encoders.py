@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from torch.nn import functional as F
 
-from modeling.arrays import offsets_of
+from modeling.arrays import bounded_slices, offsets_of
 from modeling.config.settings import ConvolutionSettings, LSTMSettings
 from modeling.encoders.convolution import CNN, PCNN
 from modeling.encoders.embedding import MAX_DISTANCE
 from modeling.encoders.lstm import LSTM
 from modeling.encoders.placement import CPU
-from modeling.training.sentences import TokenStore, bounded_slices
+from modeling.training.sentences import TokenStore
 
 WORDS = 30
 quick = settings(max_examples=40, deadline=None, derandomize=True, database=None)

@@ -9,6 +9,7 @@ import pytest
 import torch
 
 from modeling.config import METHODS, RunConfig
+from modeling.config.registry import WITHOUT_EXTRAS
 from modeling.encoders.base import Sentences
 from modeling.methods.ave import Average
 from modeling.metrics import split_auc
@@ -47,7 +48,7 @@ def untimed_epochs(events):
 
 
 @pytest.mark.parametrize(
-    ("method", "encoder"), [*product(METHODS, [None]), ("pu", "cnn"), ("att", "lstm")]
+    ("method", "encoder"), [*product(WITHOUT_EXTRAS, [None]), ("pu", "cnn"), ("att", "lstm")]
 )
 def test_defaults_learn_a_planted_signal(planted, cache, tmp_path, method, encoder):
     test = planted.test
@@ -97,9 +98,10 @@ def test_a_saved_model_scores_a_bag_alike_in_any_company(planted, cache, tmp_pat
 
     assert model.config == small_config(method)
     assert model.words == list(planted.words)[: len(model.words)]
-    assert_same(predict(model.extractor, planted.test, model.config), predictions)
-    for pair in range(0, planted.test.pair_count, 7):
-        alone = predict(model.extractor, planted.test.take(np.array([pair])), model.config)
+    test = model.in_own_words(planted.test, planted.words)
+    assert_same(predict(model.extractor, test, model.config), predictions)
+    for pair in range(0, test.pair_count, 7):
+        alone = predict(model.extractor, test.take(np.array([pair])), model.config)
         np.testing.assert_allclose(alone.scores[0], predictions.scores[pair], rtol=1e-4)
 
 
@@ -200,8 +202,10 @@ def test_a_huge_bag_is_encoded_within_the_token_budget(huge_bags, cache, tmp_pat
     encoded = []
 
     def watch(module, inputs):
-        if isinstance(inputs[0], Sentences):
+        if inputs and isinstance(inputs[0], Sentences):
             encoded.append(len(inputs[0].words))
+        elif isinstance(module, torch.nn.Embedding) and method == "passage":
+            encoded.append(inputs[0].numel())
 
     with torch.nn.modules.module.register_module_forward_pre_hook(watch):
         predictions, _ = run(huge_bags, config, tmp_path, cache=cache)

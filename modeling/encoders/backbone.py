@@ -1,0 +1,92 @@
+"""A Hugging Face encoder and its tokenizer. Only here is the optional library imported."""
+
+import json
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import torch
+
+from modeling.config.transformer import check_installed
+from modeling.errors import InputError
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
+    from transformers import PreTrainedModel
+
+# These name code to fetch and run, which neither a model nor a bundle may do.
+_CODE_KEYS = ("auto_map", "attn_implementation", "experts_implementation", "quantization_config")
+_RESERVED_POSITIONS = 2  # RoBERTa and its kin do not use their first two.
+
+
+class SpecialTokens(NamedTuple):
+    opener: int
+    separator: int
+    blank: int  # stands in for a hidden word
+
+
+@dataclass(frozen=True)
+class Backbone:
+    network: "PreTrainedModel"
+    tokenizer: "Tokenizer"
+    special: SpecialTokens
+
+    @classmethod
+    def fetch(cls, model: str) -> Self:
+        """With its pretrained weights, by its name on the hub or from a folder."""
+        check_installed()
+        from transformers import AutoModel, AutoTokenizer, logging
+
+        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+        try:
+            network = AutoModel.from_pretrained(model, trust_remote_code=False, dtype=torch.float32)
+            words = AutoTokenizer.from_pretrained(model, trust_remote_code=False)
+        except Exception as error:  # The hub, the disk and each file format have their own.
+            cause = str(error).strip().partition("\n")[0]
+            raise InputError(f"The model “{model}” cannot be loaded: {cause}") from error
+        separator = _first(words.sep_token_id, words.eos_token_id)
+        reads_text = network.main_input_name == "input_ids" and words.is_fast
+        if network.config.is_encoder_decoder or not reads_text or separator is None:
+            raise InputError(f"The model “{model}” is not a text encoder, as BERT and RoBERTa are.")
+        if len(words) <= len(words.all_special_ids):
+            raise InputError(f"The model “{model}” lacks the files of its tokenizer.")
+        opener = _first(words.cls_token_id, words.bos_token_id, separator)
+        blank = _first(words.mask_token_id, words.unk_token_id, separator)
+        return cls(network, words.backend_tokenizer, SpecialTokens(opener, separator, blank))
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> Self:
+        """Without its weights, and without a call on the hub."""
+        check_installed()
+        from tokenizers import Tokenizer
+        from transformers import AutoConfig, AutoModel
+
+        given = {k: v for k, v in record["network"].items() if k.lstrip("_") not in _CODE_KEYS}
+        try:
+            network = AutoModel.from_config(  # type: ignore[no-untyped-call]
+                AutoConfig.for_model(**given), trust_remote_code=False, dtype=torch.float32
+            )
+            tokenizer = Tokenizer.from_str(json.dumps(record["tokenizer"]))
+        except Exception as error:  # `tokenizers` raises no narrower kind.
+            raise InputError("its transformer cannot be built from its description") from error
+        return cls(network, tokenizer, SpecialTokens(*record["special"]))
+
+    def record(self) -> dict[str, Any]:
+        """All but the weights, as JSON data."""
+        network = json.loads(self.network.config.to_json_string(use_diff=False))
+        network.pop("_name_or_path", None)  # It may be a folder of the machine that trained.
+        tokenizer = json.loads(self.tokenizer.to_str())
+        return {"network": network, "tokenizer": tokenizer, "special": self.special}
+
+    @property
+    def width(self) -> int:
+        return int(self.network.config.hidden_size)
+
+    @property
+    def longest_input(self) -> int | None:
+        positions = getattr(self.network.config, "max_position_embeddings", None) or 0
+        return positions - _RESERVED_POSITIONS if positions > 0 else None
+
+
+def _first(*tokens: Any) -> Any:
+    return next((token for token in tokens if token is not None), None)
