@@ -17,7 +17,7 @@ from modeling.config import RunConfig
 from modeling.corpus import NA, Corpus
 from modeling.corpus.importing import read_corpus
 from modeling.metrics import evaluate
-from modeling.predictions import Decision
+from modeling.predictions import Decision, Predictions
 from modeling.ranking import Ranking
 from modeling.training.events import Event
 from modeling.training.run import train
@@ -60,10 +60,15 @@ def _measure(source: Source, config: RunConfig, cache: Path) -> Figures:
     last_epoch = [event for event in events if event["event"] == "epoch"][-1]
     figures = {"config": config.record(), **last_epoch["diagnostics"]}
     figures |= {name: scores["auc"] for name, scores in evaluate(corpus, ranking).items()}
-    verdicts = source.folder / "human_verdicts.tsv"
-    if predictions.decisions is not None and verdicts.exists():
-        figures |= _selector_figures(predictions.decisions, *_judged_sentences(verdicts, corpus))
-    return figures
+    return figures | judged_selection(source.folder, corpus, predictions)
+
+
+def judged_selection(folder: Path, corpus: Corpus, predictions: Predictions) -> Figures:
+    """Empty unless the run selects and the corpus's folder has people's verdicts."""
+    verdicts = folder / "human_verdicts.tsv"
+    if predictions.decisions is None or not verdicts.exists():
+        return {}
+    return _selector_figures(predictions.decisions, *_judged_sentences(verdicts, corpus))
 
 
 def _selector_figures(

@@ -30,11 +30,12 @@ def check_installed() -> None:
 
 @dataclass(frozen=True)
 class TransformerSettings(EncoderSettings):
-    max_tokens: int = 64
+    max_tokens: int = 48
     model: str = setting(DEFAULT_MODEL, "An encoder's name on Hugging Face, or its folder.", 1, 500)
     fine_tuning_rate: float = setting(
         0.0, "Adam's step size for the pretrained weights; 0 chooses it by the model's size."
     )
+    inner_dropout: bool = setting(False, "Use the model's own dropout, which is slow on a CPU.")
     name_dropout: float = setting(0.0, "Share of the entities' names hidden in training.", 0, 0.9)
 
     def __post_init__(self) -> None:

@@ -1,6 +1,7 @@
 """A pretrained transformer. A sentence's vector is the mean state of each of its two mentions."""
 
 import math
+import sys
 from collections.abc import Iterator
 
 import numpy as np
@@ -16,7 +17,7 @@ from modeling.errors import InputError
 
 # What one more call of the network costs, in tokens of padding.
 _CPU_CALL, _GPU_CALL = 32, 2048
-_CPU_CACHE_TOKENS = 1024
+CPU_CACHE_TOKENS = 1024
 
 
 class Transformer(SentenceEncoder):
@@ -25,7 +26,7 @@ class Transformer(SentenceEncoder):
         self.backbone = backbone
         self.network = backbone.network
         self.size = 2 * backbone.width
-        self.name_dropout = settings.name_dropout
+        self.settings = settings
         self.tuning = FineTuning(self.network, settings.fine_tuning_rate or _usual_rate(backbone))
         # Most words never occur in training, and would be left behind by those that do.
         self.network.get_input_embeddings().requires_grad_(False)
@@ -33,6 +34,11 @@ class Transformer(SentenceEncoder):
             raise InputError(
                 f"This model needs a max_tokens of {backbone.longest_input - 2} or less."
             )
+
+    def train(self, mode: bool = True) -> "Transformer":
+        super().train(mode)
+        self.network.train(mode and self.settings.inner_dropout)
+        return self
 
     def forward(self, sentences: Sentences) -> Tensor:
         alone = np.ones(len(sentences.tokens), dtype=np.int64)
@@ -54,46 +60,47 @@ class Transformer(SentenceEncoder):
         columns += np.repeat(owners_and_places(counts)[1], sizes)
 
         pieces, order = [], []
-        for group in self._groups(lengths, words.is_cpu):
+        for group, width in self.batches(lengths, words.is_cpu):
             members = members_of(first_tokens, group)
             rows = np.repeat(np.arange(len(group)), token_counts[group])
-            slots = rows * lengths[group].max() + columns[members]
+            slots = rows * width + columns[members]
             chosen = words.index_select(0, upload(members, words.device))
-            pieces.append(self._read(chosen, upload(slots, words.device), lengths[group]))
+            filled = np.arange(width) < lengths[group, None]
+            pieces.append(self._read(chosen, slots, filled))
             order.append(members)
         back = upload(np.concatenate(order).argsort(), words.device)
         return torch.cat(pieces).index_select(0, back)
 
-    def _groups(self, lengths: Array, on_cpu: bool) -> Iterator[Array]:
-        if on_cpu:
-            return by_length(lengths, _CPU_CALL, _CPU_CACHE_TOKENS)
-        return by_length(lengths, _GPU_CALL, int(lengths.sum()) + _GPU_CALL)
+    def batches(self, lengths: Array, on_cpu: bool) -> list[tuple[Array, int]]:
+        """The passages that go through the network together, and the length they are padded to."""
+        limits = (_CPU_CALL, CPU_CACHE_TOKENS) if on_cpu else (_GPU_CALL, sys.maxsize)
+        return [(group, int(lengths[group[0]])) for group in by_length(lengths, *limits)]
 
-    def _read(self, words: Tensor, slots: Tensor, lengths: Array) -> Tensor:
-        """The states of `words`, which stand at these flat places of a padded batch."""
-        special, device = self.backbone.special, words.device
-        ids = words.new_full((len(lengths), int(lengths.max())), special.separator)
+    def _read(self, words: Tensor, slots: Array, filled: Array) -> Tensor:
+        """The states of `words`, which stand at these flat places of a batch with this mask."""
+        special, places = self.backbone.special, upload(slots, words.device)
+        ids = words.new_full(filled.shape, special.separator)
         ids[:, 0] = special.opener
-        ids.view(-1).index_copy_(0, slots, words)
-        mask = upload((np.arange(ids.shape[1]) < lengths[:, None]).astype(np.int64), device)
+        ids.view(-1).index_copy_(0, places, words)
+        mask = upload(filled.astype(np.int64), words.device)
         # Not in prediction, where rounding would make a score depend on its batch.
         mixed = self.training and words.is_cuda and torch.cuda.is_bf16_supported(False)
         with torch.autocast("cuda", torch.bfloat16, enabled=mixed):
             states: Tensor = self.network(input_ids=ids, attention_mask=mask)[0]
-        return states.flatten(0, 1).index_select(0, slots).float()
+        return states.flatten(0, 1).index_select(0, places).float()
 
     def _words(self, sentences: Sentences) -> Tensor:
-        if not (self.training and self.name_dropout):
+        if not (self.training and self.settings.name_dropout):
             return sentences.words
         inside = sentences.distances == 0
         names = inside & inside.roll(1, dims=1) & inside.roll(-1, dims=1)  # Not their marks.
         chances = torch.rand(len(sentences.tokens), 2, device=inside.device)
-        hidden = names & sentences.tokens.spread(chances < self.name_dropout).T
+        hidden = names & sentences.tokens.spread(chances < self.settings.name_dropout).T
         return sentences.words.masked_fill(hidden.any(dim=0), self.backbone.special.blank)
 
 
 def by_length(lengths: Array, padding: int, budget: int) -> Iterator[Array]:
-    """Groups of rows that need at most this much padding, and padded hold at most `budget`."""
+    """Groups of rows, longest first, that need at most this much padding and then fit `budget`."""
     rest = np.argsort(-lengths, kind="stable")
     while len(rest):
         longest = lengths[rest[0]]

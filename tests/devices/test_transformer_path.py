@@ -43,7 +43,7 @@ def test_only_training_on_a_gpu_is_in_mixed_precision(corpus, device):
     extractor, config = untrained(corpus, "passage")
     used = set()
     layer = extractor.encoder.network.encoder.layer[0].intermediate.dense
-    layer.register_forward_hook(lambda module, _, out: used.add((module.training, out.dtype)))
+    layer.register_forward_hook(lambda *call: used.add((extractor.training, call[2].dtype)))
 
     run_epoch(extractor.to(device), corpus, config)
     predict(extractor, corpus.test, config)
