@@ -36,7 +36,9 @@ class TransformerSettings(EncoderSettings):
         0.0, "Adam's step size for the pretrained weights; 0 chooses it by the model's size."
     )
     inner_dropout: bool = setting(False, "Use the model's own dropout, which is slow on a CPU.")
-    name_dropout: float = setting(0.0, "Share of the entities' names hidden in training.", 0, 0.9)
+    name_dropout: float = setting(
+        0.2, "Share of the texts read without their names in training.", 0, 0.9
+    )
 
     def __post_init__(self) -> None:
         if os.path.isdir(folder := os.path.expanduser(self.model)):  # noqa: PTH111, PTH112
@@ -48,5 +50,5 @@ class TransformerSettings(EncoderSettings):
 class PassageSettings(MethodSettings):
     passage_tokens: int = setting(256, "A longer bag is read as several passages.", 16, 8192)
     evidence_threshold: float = setting(
-        0.5, "A sentence is selected if, read alone, it gives the relation this probability."
+        0.35, "A sentence is selected if its weight as evidence reaches this."
     )

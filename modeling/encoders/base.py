@@ -8,8 +8,6 @@ from typing import NamedTuple, Self
 import torch
 from torch import Tensor, nn
 
-from modeling.arrays import Array, members_of, offsets_of
-from modeling.encoders.placement import upload
 from modeling.encoders.segments import Segments
 
 
@@ -29,12 +27,6 @@ class Sentences:
             torch.cat([run.distances for run in runs], dim=1),
             Segments.joined([run.tokens for run in runs]),
         )
-
-    def take(self, chosen: Array) -> "Sentences":
-        sizes, device = self.tokens.host_sizes, self.words.device
-        rows = upload(members_of(offsets_of(sizes), chosen), device)
-        words, distances = self.words.index_select(0, rows), self.distances.index_select(1, rows)
-        return Sentences(words, distances, Segments.of(sizes[chosen], device))
 
     def split(self, counts: list[int]) -> list["Sentences"]:
         """Into runs of these many sentences, without a copy."""

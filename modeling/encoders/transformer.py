@@ -3,6 +3,7 @@
 import math
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -13,6 +14,7 @@ from modeling.config.transformer import TransformerSettings
 from modeling.encoders.backbone import Backbone
 from modeling.encoders.base import FineTuning, SentenceEncoder, Sentences
 from modeling.encoders.placement import upload
+from modeling.encoders.segments import Segments
 from modeling.errors import InputError
 
 # What one more call of the network costs, in tokens of padding.
@@ -52,9 +54,10 @@ class Transformer(SentenceEncoder):
 
     def states(self, sentences: Sentences, counts: Array) -> Tensor:
         """[tokens, width], where each run of these many sentences is read as one passage."""
-        words, sizes = self._words(sentences), sentences.tokens.host_sizes
+        sizes = sentences.tokens.host_sizes
         first_tokens = offsets_of(sizes)[offsets_of(counts)]
         token_counts = np.diff(first_tokens)
+        words = self._words(sentences, token_counts)
         lengths = 1 + token_counts + counts  # An opener, and a separator after each sentence.
         columns = 1 + owners_and_places(token_counts)[1]
         columns += np.repeat(owners_and_places(counts)[1], sizes)
@@ -89,14 +92,24 @@ class Transformer(SentenceEncoder):
             states: Tensor = self.network(input_ids=ids, attention_mask=mask)[0]
         return states.flatten(0, 1).index_select(0, places).float()
 
-    def _words(self, sentences: Sentences) -> Tensor:
+    def nameless(self, sentences: Sentences) -> Sentences:
+        """With the words of both mentions hidden, but not the marks around them."""
+        inside, first = sentences.distances == 0, sentences.tokens.place == 0
+        goes_on = inside & inside.roll(1, dims=1) & ~first
+        marks = inside & ~(goes_on & goes_on.roll(-1, dims=1))
+        names = inside.any(dim=0) & ~marks.any(dim=0)
+        return replace(
+            sentences, words=sentences.words.masked_fill(names, self.backbone.special.blank)
+        )
+
+    def _words(self, sentences: Sentences, passages: Array) -> Tensor:
+        """In training, some of the passages, which have these many tokens, lose their names."""
         if not (self.training and self.settings.name_dropout):
             return sentences.words
-        inside = sentences.distances == 0
-        names = inside & inside.roll(1, dims=1) & inside.roll(-1, dims=1)  # Not their marks.
-        chances = torch.rand(len(sentences.tokens), 2, device=inside.device)
-        hidden = names & sentences.tokens.spread(chances < self.settings.name_dropout).T
-        return sentences.words.masked_fill(hidden.any(dim=0), self.backbone.special.blank)
+        device = sentences.words.device
+        hidden = torch.rand(len(passages), device=device) < self.settings.name_dropout
+        hidden = Segments.of(passages, device).spread(hidden)
+        return torch.where(hidden, self.nameless(sentences).words, sentences.words)
 
 
 def by_length(lengths: Array, padding: int, budget: int) -> Iterator[Array]:

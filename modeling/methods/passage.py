@@ -14,13 +14,12 @@ from modeling.arrays import Array, bounded_slices, offsets_of
 from modeling.config.transformer import PassageSettings
 from modeling.corpus import Corpus
 from modeling.encoders.base import Sentences
-from modeling.encoders.placement import upload
 from modeling.encoders.segments import Segments
 from modeling.encoders.transformer import Transformer
 from modeling.methods.base import Batch, Extractor, Scores, Step
 from modeling.predictions import Decision
 
-_PULL, _LOGIT, _LOGIT_ALONE = range(3)
+_PULL, _LOGIT, _WORDING = range(3)
 
 
 class Passage(Extractor):
@@ -55,14 +54,11 @@ class Passage(Extractor):
         step.record(loss=loss)
 
     def read(self, sentences: Sentences, bags: Segments, budget: int) -> Tensor:
-        """[sentences, 3, R]: the summaries, and each sentence's logits when it is read alone."""
-        counts = self.passages(sentences, bags)
-        summaries = self._summarise_in_pieces(sentences, counts, budget)
-        alone = summaries[:, _LOGIT].clone()
-        if len(shared := np.flatnonzero(np.repeat(counts > 1, counts))):
-            again = self._summarise_in_pieces(sentences.take(shared), np.ones_like(shared), budget)
-            alone.index_copy_(0, upload(shared, alone.device), again[:, _LOGIT])
-        return torch.cat([summaries, alone[:, None]], dim=1)
+        """[sentences, 3, R]: the summaries, and the logits of each one alone, without its names."""
+        summaries = self._summarise_in_pieces(sentences, self.passages(sentences, bags), budget)
+        alone = np.ones(bags.rows, dtype=np.int64)
+        wording = self._summarise_in_pieces(self.encoder.nameless(sentences), alone, budget)
+        return torch.cat([summaries, wording[:, _LOGIT, None]], dim=1)
 
     def score(self, vectors: Tensor, bags: Segments) -> Scores:
         selected = self.weigh(vectors, bags) >= self.settings.evidence_threshold
@@ -70,7 +66,11 @@ class Passage(Extractor):
         return Scores(F.logsigmoid(_bag_logits(vectors, bags)), decisions)
 
     def weigh(self, vectors: Tensor, bags: Segments) -> Tensor:
-        return vectors[:, _LOGIT_ALONE].sigmoid()
+        """The bag must bear the fact out, and so must the sentence's wording.
+
+        Given the names, the model would vouch for any sentence about a pair that it knows.
+        """
+        return ((bags.spread(_bag_logits(vectors, bags)) + vectors[:, _WORDING]) / 2).sigmoid()
 
     def passages(self, sentences: Sentences, bags: Segments) -> Array:
         """How many sentences each passage holds. A bag fills as many as it needs."""

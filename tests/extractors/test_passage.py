@@ -69,13 +69,21 @@ def test_it_selects_the_sentences_that_state_the_fact_or_none(trained, planted):
     assert Decision.FALLBACK not in decisions
 
 
-def test_a_sentences_evidence_is_its_score_when_read_alone(trained):
+def test_evidence_is_halfway_between_the_bag_and_the_sentence_without_names(trained):
     predictor = library.Predictor(trained[0])
-    bag = [(f"w1 head1 {word} w2 tail1", "head1", "tail1") for word in ("w3", "born", "w4")]
 
-    [together], [alone] = (predictor.predict(each, top=1) for each in (bag, bag[1:2]))
+    def odds(probability):
+        return probability / (1 - probability)
 
-    assert together["evidence"][0]["weight"] == pytest.approx(alone["score"], rel=1e-4)
+    def wording(head, tail, *others):
+        bag = [(f"w1 {head} {word} w2 {tail}", head, tail) for word in ("born", *others)]
+        [fact] = predictor.predict(bag, top=1)
+        return odds(fact["evidence"][0]["weight"]) ** 2 / odds(fact["score"]), fact["score"]
+
+    (alone, score), (in_company, other_score) = wording("a", "b"), wording("c", "d", "w3", "w4")
+
+    assert alone == pytest.approx(in_company, rel=1e-3)
+    assert score != other_score
 
 
 def test_a_fact_with_no_selected_sentence_shows_its_best_as_the_fallback(trained, tmp_path):

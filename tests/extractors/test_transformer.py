@@ -75,6 +75,22 @@ def test_mentions_are_marked(backbone, sentence, expected):
     assert pieces(backbone, *sentence) == expected
 
 
+def test_hiding_names_keeps_the_marks_and_the_other_words(backbone):
+    bag = [("a b w1 c", "a b", "c"), ("c w2 a", "a", "c"), ("a b w1", "a b", "a")]
+    encoder = Transformer(small_config("passage").encoder_settings, backbone)
+    split = in_subwords(gather_bags(bag).corpus.test, backbone)
+    sentences = TokenStore(split, 48, CPU).pack(np.arange(3))
+
+    hidden = encoder.nameless(sentences).split([1, 1, 1])
+
+    found = {" ".join(map(backbone.tokenizer.id_to_token, each.words.tolist())) for each in hidden}
+    assert {each.replace("[MASK]", "_") for each in found} == {
+        "@ _ _ @ w1 # _ #",
+        "# _ # w2 @ _ @",
+        "@ # _ # _ @ w1",
+    }
+
+
 @given(st.text("ab 東\n", min_size=1, max_size=12), st.data())
 def test_marks_enclose_their_mention_and_lose_no_text(text, data):
     span = st.lists(st.integers(0, len(text)), min_size=2, max_size=2, unique=True).map(sorted)
