@@ -1,12 +1,13 @@
 """Held-out evaluation: a ranking against the knowledge base's facts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from modeling.arrays import Array
 from modeling.corpus import Corpus, Split
+from modeling.corpus.corrections import Corrections
 from modeling.ranking import Ranking
 
 CUTOFFS = (100, 200, 300, 500)
@@ -40,29 +41,49 @@ def split_auc(split: Split, relation_names: Sequence[str], log_probs: Array) -> 
     return pr_auc(hits, len(split.facts))
 
 
-def evaluate(corpus: Corpus, ranking: Ranking) -> dict[str, dict[str, Any]]:
-    """The held-out scores on each population of test pairs that the corpus has."""
+def evaluate(
+    corpus: Corpus, ranking: Ranking, corrections: Corrections | None = None
+) -> dict[str, dict[str, Any]]:
+    """The held-out scores on each population of test pairs that the corpus has.
+
+    Corrections change the gold facts, but not which pairs a population has.
+    """
     test = corpus.test
+    gold = corrections.facts_of(test) if corrections else test.facts
     populations = {"several_sentences": test.bag_sizes > 1}
     if test.described.any():
         populations["filtered"] = ~test.suspect
-    hits = ranking.among(test.facts)
-    results = {"full": _scores(ranking, hits, test.facts[:, 1], corpus.lost_test_facts)}
+    hits = ranking.among(gold)
+    results = {"full": _scores(ranking, hits, gold[:, 1], corpus.lost_test_facts)}
+    tops = {"full": ranking}
     for name, pairs in populations.items():
         inside = pairs[ranking.pairs]
         lost = corpus.lost_test_facts if name == "filtered" else 0
-        gold_relations = test.facts[pairs[test.facts[:, 0]], 1]
-        results[name] = _scores(ranking.take(inside), hits[inside], gold_relations, lost)
+        results[name] = _scores(
+            ranking.take(inside), hits[inside], gold[pairs[gold[:, 0]], 1], lost
+        )
+        tops[name] = ranking.take(np.flatnonzero(inside)[: max(CUTOFFS)])
+    if corrections:
+        for name, top in tops.items():
+            judged = top.take(slice(max(CUTOFFS))).among(corrections.facts)
+            results[name]["judged_at"] = _shares_of_tops(judged)
     return results
+
+
+def by_title(results: Mapping[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
+    return {title: results[key] for key, title in POPULATIONS.items() if key in results}
+
+
+def _shares_of_tops(marked: Array) -> dict[str, float | None]:
+    return {str(n): float(marked[:n].mean()) if len(marked) else None for n in CUTOFFS}
 
 
 def _scores(ranking: Ranking, hits: Array, gold_relations: Array, lost: int) -> dict[str, Any]:
     gold = len(gold_relations) + lost
-    p_at = {str(n): float(hits[:n].mean()) if len(hits) else None for n in CUTOFFS}
     scores: dict[str, Any] = {
         "predictions": len(hits),
         "gold": gold,
-        "p_at": p_at,
+        "p_at": _shares_of_tops(hits),
         "mean_p": float(np.mean([hits[:n].mean() for n in CUTOFFS])) if len(hits) else None,
     }
     if not (gold and len(hits)):

@@ -1,4 +1,4 @@
-"""What a trained extractor says about the test split, and its selector about the training one."""
+"""What a trained extractor says about the test split, and about the training one."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -10,7 +10,7 @@ import numpy as np
 from modeling.arrays import Array, ArrayFolder
 
 FORMAT_VERSION = 1
-_TRAINING = "training"
+_TRAINING, _TRAINING_SCORES = "training", "training_scores"
 
 
 class Decision(IntEnum):
@@ -36,6 +36,32 @@ class Predictions:
         folder = ArrayFolder(path)
         selects = folder.header("predictions", FORMAT_VERSION)["selects"]
         return cls(folder.array("scores"), folder.array("decisions") if selects else None)
+
+
+@dataclass(frozen=True)
+class TrainingScores:
+    """The kept model's scores for its own training pairs, which show what labels it doubts."""
+
+    log_probabilities: Array  # [training pairs, trained relations], NA included
+
+    @classmethod
+    def of(cls, log_probabilities: Array) -> Self:
+        """Half precision ranks doubts well enough, and NYT10 has 15 million scores."""
+        return cls(log_probabilities.clip(min=np.finfo(np.float16).min).astype(np.float16))
+
+    def save(self, path: Path) -> None:
+        folder = ArrayFolder(path / _TRAINING_SCORES)
+        folder.write(vars(self))
+        folder.write_header("scores", FORMAT_VERSION)
+
+    @classmethod
+    def open(cls, path: Path) -> Self | None:
+        """None for a run that was stored without them."""
+        folder = ArrayFolder(path / _TRAINING_SCORES)
+        if not folder.path.exists():
+            return None
+        folder.header("scores", FORMAT_VERSION)
+        return cls(folder.array("log_probabilities"))
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,8 @@ class Design:
         if not 0 <= self.seed <= MAX_SEED:
             raise InputError(f"The seed must be from 0 to {MAX_SEED:,}.")
         corpus = runs[0].corpus
+        if self.kind == Study.Kind.TRAINING and self.test_set != Study.TestSet.FULL:
+            raise InputError("A training study asks about no test pair, so it takes no test set.")
         described = corpus.summary["test"]["described_pairs"]
         if self.test_set == Study.TestSet.FILTERED and not described:
             raise InputError(
@@ -51,6 +53,8 @@ class Design:
         check_target(study, self.target)
         check_runs(study, runs)
         plan = plan_for(study, list(dict.fromkeys(runs)), self.sample or self.top)
+        if not plan.items and self.kind == Study.Kind.TRAINING:
+            raise InputError("These runs doubt nothing in that scope that is not settled already.")
         if not plan.items:
             raise InputError("These runs have no predictions in that scope and test set.")
         return study, plan
@@ -74,5 +78,6 @@ def check_target(study: Study, target: float | None) -> None:
         )
     if study.kind != Study.Kind.FACTS:
         raise InputError(
-            "Only a study of facts takes a target. Set a selector study's sample size."
+            "Only a study of facts takes a target. Set a selector study's sample size, or a "
+            "training study's top N."
         )

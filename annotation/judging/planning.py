@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from annotation.judging.models import Entry, Item, Study
+from annotation.judging.verdicts import corrections_of, on_training_pairs
 from modeling.arrays import Array
-from modeling.corpus import NA, Corpus
-from modeling.corpus.split import Sentence
+from modeling.corpus import NA, Corpus, Split
+from modeling.corpus.split import Sentence, is_among
+from modeling.doubts import doubted_facts
 from modeling.experiments.models import Run
 from modeling.results import Results
 
@@ -41,9 +43,13 @@ class Plan:
 def plan_for(study: Study, runs: Sequence[Run], sample: int) -> Plan:
     """`sample` is the size of each of a selector study's samples."""
     corpus = study.corpus.open()
-    reasons = list(_reasons(study, corpus, {run.pk: run.results() for run in runs}, sample))
+    if study.kind == Study.Kind.TRAINING:
+        split, reasons = corpus.train, list(_doubts(study, corpus, runs))
+    else:
+        results = {run.pk: run.results() for run in runs}
+        split, reasons = corpus.test, list(_reasons(study, corpus, results, sample))
     questions = {reason.question for reason in reasons}
-    return Plan(runs, reasons, {question: _item(corpus, question) for question in questions})
+    return Plan(runs, reasons, {each: _item(corpus, split, each) for each in questions})
 
 
 def new_item(
@@ -74,7 +80,7 @@ def _reasons(
                 "gold": top.gold,
                 "tied_with_next": top.tied_with_next,
             }
-            whole_bag = _whole_bag(corpus, top.pair, top.relation_name)
+            whole_bag = _whole_bag(corpus.test, top.pair, top.relation_name)
             yield Reason(whole_bag, Entry.Role.TOP, fields)
             if study.kind == Study.Kind.SELECTOR:
                 selected = tuple(results.selected(top.pair, top.relation))
@@ -83,10 +89,28 @@ def _reasons(
         yield from _samples(corpus, runs, sample, study.seed)
 
 
-def _item(corpus: Corpus, question: Question) -> Item:
+def _doubts(study: Study, corpus: Corpus, runs: Sequence[Run]) -> Iterator[Reason]:
+    """What another kind of study would inherit is passed over, so each round asks anew."""
+    inheritable = {
+        fact: each
+        for fact, each in ({} if study.fresh else on_training_pairs(study.corpus)).items()
+        if not each.simulated and each.guideline == study.guideline.version
+    }
+    train, settled = corpus.train, corrections_of(inheritable, corpus.relations).facts
+    new_only = study.scope == Study.Scope.NEW
+    for run in runs:
+        top = doubted_facts(train, run.training_scores(), settled, new_only=new_only)[: study.top]
+        labelled = is_among(top, train.facts).tolist()
+        for index, (pair, relation) in enumerate(top.tolist()):
+            question = _whole_bag(train, pair, corpus.relations[relation])
+            fields = {"run_id": run.pk, "rank": index + 1, "gold": labelled[index]}
+            yield Reason(question, Entry.Role.DOUBT, fields)
+
+
+def _item(corpus: Corpus, split: Split, question: Question) -> Item:
     pair, relation, sentences = question
-    ids, names = corpus.test_pair_ids(pair), corpus.test_pair_names(pair)
-    return new_item(ids, names, relation, [corpus.test.sentence(index) for index in sentences])
+    ids, names = corpus.pair_ids(split, pair), corpus.pair_names(split, pair)
+    return new_item(ids, names, relation, [split.sentence(index) for index in sentences])
 
 
 def _samples(corpus: Corpus, runs: Mapping[int, Results], size: int, seed: int) -> Iterator[Reason]:
@@ -100,7 +124,7 @@ def _samples(corpus: Corpus, runs: Mapping[int, Results], size: int, seed: int) 
             decision = results.decision(sentence, relation)
             yield Reason(question, Entry.Role.DECISION, {"run_id": run_id, "decision": decision})
     for pair, relation in _sample(test.facts, size, [seed, 1]):
-        yield Reason(_whole_bag(corpus, pair, corpus.relations[relation]), Entry.Role.DISTANT_FACT)
+        yield Reason(_whole_bag(test, pair, corpus.relations[relation]), Entry.Role.DISTANT_FACT)
 
 
 def _sample(rows: Array, size: int, seed: list[int]) -> list[list[int]]:
@@ -109,5 +133,5 @@ def _sample(rows: Array, size: int, seed: list[int]) -> list[list[int]]:
     return drawn
 
 
-def _whole_bag(corpus: Corpus, pair: int, relation: str) -> Question:
-    return Question(pair, relation, tuple(corpus.test.bag(pair)))
+def _whole_bag(split: Split, pair: int, relation: str) -> Question:
+    return Question(pair, relation, tuple(split.bag(pair)))

@@ -17,8 +17,7 @@ from annotation.reports import records
 from annotation.reports.document import Document
 from annotation.reports.experiments.outline import ExperimentDocument
 from annotation.reports.formats import FORMATS, Format
-from annotation.reports.outline import StudyDocument
-from annotation.reports.report import build_report
+from annotation.reports.outline import document_of
 from modeling.experiments.models import Experiment
 from modeling.experiments.standing import Standing
 
@@ -34,7 +33,7 @@ class ReportFile:
         return self.format.title
 
     def response(self, study: Study, reader: User) -> HttpResponseBase:
-        return self.holding(StudyDocument(build_report(study)))
+        return self.holding(document_of(study))
 
     def holding(self, document: Document) -> HttpResponseBase:
         return HttpResponse(self.format.render(document), self.format.media_type)

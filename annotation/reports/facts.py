@@ -1,7 +1,7 @@
 """The facts behind a study's items, and which of them the knowledge base has."""
 
 from collections.abc import Mapping, Sequence
-from itertools import islice, zip_longest
+from itertools import zip_longest
 
 from annotation.judging.lists import Judged
 from annotation.judging.models import Item, Study
@@ -19,12 +19,15 @@ def facts_by_task(study: Study) -> dict[int, Fact]:
 
 
 def known_facts(study: Study) -> dict[Triple, int]:
-    """What any file of the corpus labels as a fact of a test pair, with the size of its bag."""
+    """What any file labels as a fact of a pair in the study's split, with the size of its bag."""
     corpus = study.corpus.open()
-    sizes = corpus.test.bag_sizes
+    split, facts = corpus.test, corpus.known_test_facts
+    if study.kind == Study.Kind.TRAINING:
+        split, facts = corpus.train, corpus.train.facts
+    sizes = split.bag_sizes
     return {
-        (*corpus.test_pair_ids(pair), corpus.relations[relation]): int(sizes[pair])
-        for pair, relation in corpus.known_test_facts.tolist()
+        (*corpus.pair_ids(split, pair), corpus.relations[relation]): int(sizes[pair])
+        for pair, relation in facts.tolist()
     }
 
 
@@ -35,29 +38,41 @@ def new_facts(
 
     Only the runs' top lists are read: they show the whole bag, which alone confirms a fact.
     """
-    known = known_facts(study)
-    confirmed = {
-        each.task: each.simulated
-        for at_rank in zip_longest(*tops.values())
-        for each in at_rank
-        if each and each.right and facts[each.task][:3] not in known
-    }
-    ranks: dict[int, dict[str, int]] = {task: {} for task in islice(confirmed, most)}
+    known = known_facts(study) if tops else {}
+    confirmed = [
+        each for each in by_best_rank(tops) if each.right and facts[each.task][:3] not in known
+    ]
+    return len(confirmed), described(study, confirmed[:most], tops, facts)
+
+
+def by_best_rank(tops: Mapping[str, Sequence[Judged]]) -> list[Judged]:
+    """Each task once."""
+    in_order = (each for at_rank in zip_longest(*tops.values()) for each in at_rank if each)
+    return list({each.task: each for each in in_order}.values())
+
+
+def described(
+    study: Study,
+    chosen: Sequence[Judged],
+    tops: Mapping[str, Sequence[Judged]],
+    facts: Mapping[int, Fact],
+) -> list[Row]:
+    ranks: dict[int, dict[str, int]] = {each.task: {} for each in chosen}
     for run, top in tops.items():
         for rank, each in enumerate(top, 1):
             if each.task in ranks:
                 ranks[each.task][run] = rank
     listed = []
-    for task in ranks:
-        fact = dict(zip(_FIELDS, facts[task], strict=True))
+    for each in chosen:
+        fact = dict(zip(_FIELDS, facts[each.task], strict=True))
         claim = claim_of(study.guideline, Item(**fact))
         listed.append(
             {
-                "item": task,
+                "item": each.task,
                 "claim": claim,
                 **fact,
-                "simulated": confirmed[task],
-                "ranks": ranks[task],
+                "simulated": each.simulated,
+                "ranks": ranks[each.task],
             }
         )
-    return len(confirmed), listed
+    return listed

@@ -25,11 +25,17 @@ def precision_row(study: Study, ranked: Sequence[Judged], n: int) -> Row:
 
 def rank_rows(study: Study, ranked: Sequence[Judged]) -> list[Row]:
     """Precision within each band of ranks. All runs of a study have the same bands."""
+    return [band | _precision(study, ranked[ranks]) for band, ranks in bands_of(study)]
+
+
+def bands_of(study: Study) -> list[tuple[Row, slice]]:
     widths = (step * 10**power for power in count(1) for step in (1, 2, 5))
     width = next(width for width in widths if width * _MOST_BANDS >= study.top)
     return [
-        {"first_rank": start + 1, "last_rank": min(start + width, study.top)}
-        | _precision(study, ranked[start : start + width])
+        (
+            {"first_rank": start + 1, "last_rank": min(start + width, study.top)},
+            slice(start, start + width),
+        )
         for start in range(0, study.top, width)
     ]
 

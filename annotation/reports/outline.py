@@ -9,7 +9,8 @@ from annotation.reports.document import Document, Section, curve_points, without
 from annotation.reports.headline import headline_of
 from annotation.reports.measures import Report, Row
 from annotation.reports.prose import summary_of
-from annotation.reports.tables import agreement, precision, selector
+from annotation.reports.report import build_report
+from annotation.reports.tables import agreement, precision, selector, training
 from annotation.reports.tables.cells import Table, by_run
 
 _ON_EVERY_ROW = ("scope", "test_set", "synthetic", "researchers_annotating")
@@ -75,6 +76,38 @@ class StudyDocument(Document):
     def page_context(self) -> dict[str, Any]:
         headline = {"report": self.report, "headline": headline_of(self.report)}
         return super().page_context() | headline
+
+
+class TrainingStudyDocument(Document):
+    def __init__(self, report: Report) -> None:
+        super().__init__(report, report["study"]["name"], summary_of(report))
+
+    def sections(self) -> list[Section]:
+        makers = {
+            "Findings": [training.overall, training.by_rank, training.by_relation],
+            "Agreement": [agreement.coefficients, agreement.confusion],
+            "Changes": [training.changes],
+        }
+        return [Section(title, [make(self.report) for make in makers[title]]) for title in makers]
+
+    def figures(self) -> dict[str, list[Row]]:
+        found = self.report["training"]
+        return {
+            "total": [found["total"]],
+            **{name: found[name] for name in ("by_run", "by_rank", "by_relation")},
+            "agreement": [self.report["agreement"]],
+        }
+
+    def on_every_row(self) -> Row:
+        return {key: self.report["study"][key] for key in _ON_EVERY_ROW if key != "test_set"}
+
+    def sheets(self) -> dict[str, list[Row]]:
+        return self.figures() | {"changes": self.report["training"]["changes"]}
+
+
+def document_of(study: Study, most_facts: int | None = None) -> Document:
+    kind = TrainingStudyDocument if study.kind == Study.Kind.TRAINING else StudyDocument
+    return kind(build_report(study, most_facts))
 
 
 def _as_in_papers(report: Report) -> list[Row]:

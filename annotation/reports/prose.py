@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from annotation.judging.models import Study, Task
 from annotation.reports.measures import Report, Row
+from modeling.corpus.corrections import describe_overrides
 
 
 def counted(number: int, noun: str) -> str:
@@ -16,6 +17,9 @@ def listed(words: Sequence[str]) -> str:
 
 def population_of(report: Report) -> str:
     study = report["study"]
+    if study["kind"] == Study.Kind.TRAINING:
+        labels = "labels and " if study["scope"] == Study.Scope.ALL else ""
+        return f"doubted {labels}missing facts, training split"
     return f"{Study.Scope(study['scope']).label}, {Study.TestSet(study['test_set']).label}".lower()
 
 
@@ -51,6 +55,8 @@ def caveats_of(report: Report) -> list[str]:
             f"{listed([f'“{run}”' for run in late])} joined the study late, so annotators may "
             f"have guessed that the late items were {'its own' if len(late) == 1 else 'theirs'}."
         )
+    for run, counts in study["runs_with_verdicts"].items():
+        caveats.append(f"“{run}”: {describe_overrides(counts)}")
     return caveats
 
 
@@ -63,7 +69,7 @@ def methods_of(report: Report, estimation: str) -> str:
         *_agreement(report["agreement"]),
         _outcome(items),
     ]
-    if study["target"] or items["settled"] < items["total"]:
+    if report["precision"] and (study["target"] or items["settled"] < items["total"]):
         sentences.append(estimation)
     if study["target"]:
         sentences.append(f"The target {'was' if study['target_met'] else 'has not been'} met.")
@@ -72,11 +78,19 @@ def methods_of(report: Report, estimation: str) -> str:
 
 def _what(report: Report) -> Iterator[str]:
     study, samples = report["study"], report["distant_baseline"]
-    yield (
-        f"We evaluated the top {study['top']:,} facts of "
-        f"{counted(len(report['held_out']), 'system')} on {study['corpus']} "
-        f"({population_of(report)}), showing every sentence of each entity pair."
-    )
+    if study["kind"] == Study.Kind.TRAINING:
+        yield (
+            f"For {counted(len(report['training']['by_run']), 'system')} trained on "
+            f"{study['corpus']}, we checked the {study['top']:,} facts on which its score differed "
+            f"most from the distant label ({population_of(report)}), in random order and showing "
+            "every sentence of each entity pair."
+        )
+    else:
+        yield (
+            f"We evaluated the top {study['top']:,} facts of "
+            f"{counted(len(report['held_out']), 'system')} on {study['corpus']} "
+            f"({population_of(report)}), showing every sentence of each entity pair."
+        )
     if study["kind"] == Study.Kind.SELECTOR:
         yield (
             "The same facts were also shown with only the sentences that a system selected, "

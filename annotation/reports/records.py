@@ -21,6 +21,7 @@ from modeling.tables import write_delimited
 Record = dict[str, Any]
 
 _BATCH = 2_000
+_WHOLE_BAGS = (Entry.Role.TOP, Entry.Role.DOUBT)
 _TRIPLE = ("head_id", "tail_id", "head", "tail", "relation")
 _JUDGEMENT: dict[str, str | Cast] = {
     "item": "task",
@@ -53,6 +54,7 @@ def judgements_of(study: Study, reader: User | None = None) -> Iterator[Record]:
 def verdicts_of(study: Study) -> Iterator[Record]:
     """In queue order. An inherited verdict has the support that its own annotators marked."""
     known, version = known_facts(study), study.guideline.version
+    split = "train" if study.kind == Study.Kind.TRAINING else "test"
     runs = dict(study.runs.values_list("pk", "name"))
     rows = (
         study.tasks.filter(state=Task.State.SETTLED)
@@ -87,10 +89,11 @@ def verdicts_of(study: Study) -> Iterator[Record]:
                 "basis": basis,
                 # An item that is no run's whole bag was sampled from the known facts.
                 "whole_bag": shown == bag_size
-                or any(role == Entry.Role.TOP for _, role, _ in places[task]),
+                or any(role in _WHOLE_BAGS for _, role, _ in places[task]),
                 "single_sentence": shown == 1,
                 "support": sorted({number for [number] in marked}),
                 "in_knowledge_base": bag_size is not None,
+                "split": split,
                 "guideline": version,
                 "simulated": simulated,
                 "runs": [

@@ -9,6 +9,7 @@ from annotation.reports.agreement import agreement_of
 from annotation.reports.facts import facts_by_task, new_facts
 from annotation.reports.measures import Report, Row
 from annotation.reports.people import annotator_counts, checks_of
+from annotation.reports.training import findings_of
 from modeling.experiments.models import Run
 from modeling.metrics import CUTOFFS
 
@@ -17,13 +18,15 @@ _HELD_OUT = ("auc", "average_precision", "micro_f1", "curve")
 
 
 def build_report(study: Study, most_facts: int | None = None) -> Report:
-    """`most_facts` shortens the list of new facts, for a caller that will show only so many."""
+    """`most_facts` shortens the lists of facts, for a caller that will show only so many."""
     # Read in this order, each covers the one before even if a run joins meanwhile.
     joined = list(study.studyrun_set.select_related("run").order_by("pk"))
     lists = judged_lists(study)
     facts = facts_by_task(study)
 
-    runs = [each.run for each in joined]
+    # A training study says nothing of how good its runs are, so their tables stay empty.
+    of_training = study.kind == Study.Kind.TRAINING
+    runs = [] if of_training else [each.run for each in joined]
     tops = {run.name: lists[Entry.Role.TOP, run.pk] for run in runs}
     relations = {task: relation for task, (_, _, relation, _, _) in facts.items()}
     counts = item_counts(study)
@@ -31,7 +34,8 @@ def build_report(study: Study, most_facts: int | None = None) -> Report:
     report = {
         "study": _design(study)
         | annotator_counts(study, any_simulated=counts["simulated"] > 0)
-        | {"late_runs": [each.run.name for each in joined if each.cohort]},
+        | {"late_runs": [each.run.name for each in joined if each.cohort]}
+        | {"runs_with_verdicts": {e.run.name: e.run.verdicts for e in joined if e.run.verdicts}},
         "items": counts,
         "simulated": counts["simulated"] > 0,
         "precision": [
@@ -60,6 +64,9 @@ def build_report(study: Study, most_facts: int | None = None) -> Report:
         "new_fact_count": fact_count,
         "new_facts": listed_facts,
     }
+    if of_training:
+        doubts = {each.run.name: lists[Entry.Role.DOUBT, each.run_id] for each in joined}
+        report["training"] = findings_of(study, doubts, facts, most_facts)
     return report | {
         "caveats": prose.caveats_of(report),
         "methods": prose.methods_of(report, method_of(study)),

@@ -9,9 +9,8 @@ from annotation.judging.answers import disclosure
 from annotation.judging.models import Study
 from annotation.judging.views.common import signed_in, study_view
 from annotation.reports.downloads import download_response
-from annotation.reports.outline import StudyDocument
+from annotation.reports.outline import document_of
 from annotation.reports.records import is_kept_blind
-from annotation.reports.report import build_report
 from annotation.reports.tables.precision import MOST_FACTS
 
 
@@ -23,7 +22,7 @@ def report_page(request: HttpRequest, study: Study) -> HttpResponse:
     if not user.is_staff:
         raise Http404
     with disclosure(study, user):
-        document = StudyDocument(build_report(study, MOST_FACTS))
+        document = document_of(study, MOST_FACTS)
     context = document.page_context() | {"study": study, "kept_blind": is_kept_blind(study, user)}
     return render(request, "reports/report.html", context)
 

@@ -1,6 +1,6 @@
 """What commands print about a corpus or a run, whichever way it was made."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from dsre_app.management.base import Outcome
@@ -8,6 +8,7 @@ from modeling.corpus.alignment.summary import describe
 from modeling.corpus.store import SPLITS
 from modeling.errors import MOST_PROBLEMS_SHOWN
 from modeling.experiments.models import Corpus, Run
+from modeling.metrics import by_title
 from modeling.numbers import fraction
 
 
@@ -33,15 +34,27 @@ def corpus_outcome(corpus: Corpus, warn: Callable[[str], None]) -> Outcome:
 
 
 def run_outcome(run: Run) -> Outcome:
-    lines = [f"Run “{run}”, held out:"]
-    for title, scores in run.held_out_by_title.items():
+    text, data = scores_outcome("held_out", run.held_out)
+    lines = [f"Run “{run}”, held out:", text, run.overrides]
+    return Outcome(
+        "\n".join(filter(None, lines)), {"run": run.name, **data, "trained_with": run.verdicts}
+    )
+
+
+def scores_outcome(name: str, populations: Mapping[str, dict[str, Any]]) -> Outcome:
+    """The full test set's scores go under `name`, which also begins the key of each other's."""
+    lines = []
+    for title, scores in by_title(populations).items():
         p_at = ", ".join(f"P@{n} {fraction(p)}" for n, p in scores["p_at"].items())
         size = f"{scores['predictions']:,} predictions"
         lines.append(f"  {title} ({size}): AUC {fraction(scores['auc'])}, {p_at}")
+        if judged := scores.get("judged_at"):
+            shares = ", ".join(f"top {n} {fraction(share)}" for n, share in judged.items())
+            lines.append(f"    Share judged: {shares}")
     data = {
-        "held_out" if population == "full" else f"held_out_{population}": {
+        name if population == "full" else f"{name}_{population}": {
             key: value for key, value in scores.items() if key != "curve"
         }
-        for population, scores in run.held_out.items()
+        for population, scores in populations.items()
     }
-    return Outcome("\n".join(lines), {"run": run.name, **data})
+    return Outcome("\n".join(lines), data)

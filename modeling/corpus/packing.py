@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modeling.arrays import Array, Strings, offsets_of, take_rows, text_hash
+from modeling.arrays import Array, Strings, offsets_of, take_rows
 from modeling.corpus.descriptions import are_linked
 from modeling.corpus.rows import Pair, Rows
-from modeling.corpus.split import NA, Split, distinct_labels
+from modeling.corpus.split import NA, Split, distinct_labels, hashes_of_pairs
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Packer:
         linked = [are_linked(*pair, self.descriptions, self.entity_names) for pair in pairs]
         return Split(
             pairs=np.array(entities, dtype=np.int32).reshape(-1, 2),
-            pair_hashes=np.array([text_hash("\t".join(pair)) for pair in pairs], dtype=np.uint64),
+            pair_hashes=hashes_of_pairs(pairs),
             described=np.array(described, dtype=bool),
             linked=np.array(linked, dtype=bool),
             bag_offsets=offsets_of(np.bincount(pair_of_row[kept], minlength=len(pairs))),

@@ -1,12 +1,21 @@
 """One split of a corpus: entity pairs, their distinct sentences and their distant labels."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Self, TypedDict
 
 import numpy as np
 
-from modeling.arrays import Array, ArrayFolder, Strings, members_of, offsets_of, take_rows
+from modeling.arrays import (
+    Array,
+    ArrayFolder,
+    Strings,
+    members_of,
+    offsets_of,
+    take_rows,
+    text_hash,
+)
 
 NA = 0  # The index of "no relation" in every list of relations.
 MIN_DEV_FACTS = 5  # With fewer, choosing an epoch by them is a lottery.
@@ -69,6 +78,13 @@ class Split:
     def pairs_of(self, sentences: Array) -> Array:
         return np.searchsorted(self.bag_offsets, sentences, side="right") - 1
 
+    def find(self, ids: Iterable[tuple[str, str]]) -> Array:
+        """The index of the pair with each head id and tail id, or -1 where the split has none."""
+        wanted = hashes_of_pairs(ids)
+        present = np.flatnonzero(np.isin(self.pair_hashes, wanted))
+        indices = dict(zip(self.pair_hashes[present].tolist(), present.tolist(), strict=True))
+        return np.array([indices.get(each, -1) for each in wanted.tolist()], dtype=np.int64)
+
     def take(self, pairs: Array) -> Self:
         """A copy that holds only the pairs with these distinct indices, in this order."""
         sentences = members_of(self.bag_offsets, pairs)
@@ -106,6 +122,10 @@ class Split:
         return cls(texts=folder.strings("texts"), **arrays)
 
 
+def hashes_of_pairs(ids: Iterable[tuple[str, str]]) -> Array:
+    return np.array([text_hash("\t".join(pair)) for pair in ids], dtype=np.uint64)
+
+
 def distinct_labels(owners: Array, relations: Array) -> Array:
     """Sorted distinct (owner, relation) rows, without those whose owner is negative."""
     keys = np.unique(label_keys(owners, relations)[owners >= 0])
@@ -116,6 +136,11 @@ def label_keys(owners: Array, relations: Array) -> Array:
     """One integer for each (owner, relation), for set operations."""
     keys: Array = owners.astype(np.int64) << 32 | relations
     return keys
+
+
+def is_among(labels: Array, others: Array) -> Array:
+    """Whether each (owner, relation) row is one of the others."""
+    return np.isin(label_keys(*labels.T), label_keys(*others.T))
 
 
 def _renumbered(labels: Array, kept: Array, count: int) -> Array:

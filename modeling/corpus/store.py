@@ -1,10 +1,11 @@
 """A whole corpus, and its folder of files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
 from modeling.arrays import Array, ArrayFolder, Strings
+from modeling.corpus.corrections import Corrections
 from modeling.corpus.split import Split
 from modeling.corpus.word_vectors import WordVectors
 
@@ -32,13 +33,23 @@ class Corpus:
     word_vectors: WordVectors | None = None  # Pretrained ones, if the user gave any.
     descriptions: Strings | None = None  # Likewise: how each entity's begins, or "".
 
-    def test_pair_ids(self, pair: int) -> tuple[str, str]:
-        head, tail = self.test.pairs[pair]
+    def pair_ids(self, split: Split, pair: int) -> tuple[str, str]:
+        head, tail = split.pairs[pair]
         return self.entity_ids[head], self.entity_ids[tail]
 
-    def test_pair_names(self, pair: int) -> tuple[str, str]:
-        head, tail = self.test.pairs[pair]
+    def pair_names(self, split: Split, pair: int) -> tuple[str, str]:
+        head, tail = split.pairs[pair]
         return self.entity_names[head], self.entity_names[tail]
+
+    def test_pair_ids(self, pair: int) -> tuple[str, str]:
+        return self.pair_ids(self.test, pair)
+
+    def test_pair_names(self, pair: int) -> tuple[str, str]:
+        return self.pair_names(self.test, pair)
+
+    def corrected(self, corrections: Corrections) -> Self:
+        """A copy whose training labels are overridden. The other splits stay as they are."""
+        return replace(self, train=corrections.applied_to(self.train))
 
     def save(self, path: Path) -> None:
         folder = ArrayFolder(path)

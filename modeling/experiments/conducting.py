@@ -134,10 +134,10 @@ def _free_name(trial: Trial) -> str:
 
 
 class _Reusable:
-    """A corpus's finished and active runs, the finished first."""
+    """A corpus's finished and active runs, the finished first, but none that verdicts corrected."""
 
     def __init__(self, corpus: Corpus) -> None:
-        runs = corpus.runs.filter(job__state__in=(Job.State.DONE, *Job.ACTIVE))
+        runs = corpus.runs.filter(job__state__in=(Job.State.DONE, *Job.ACTIVE), corrections="")
         self._runs = defaultdict(list)
         for pk, settings, *kind in runs.order_by("-folder", "pk").values_list(
             "pk", "settings", "method", "encoder", "seed"

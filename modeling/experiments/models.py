@@ -10,12 +10,13 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from modeling.corpus import Corpus as StoredCorpus
+from modeling.corpus.corrections import describe_overrides
 from modeling.errors import InputError
 from modeling.experiments import files
 from modeling.experiments.naming import Named
 from modeling.facts import Facts
-from modeling.metrics import POPULATIONS
-from modeling.predictions import Predictions
+from modeling.metrics import by_title
+from modeling.predictions import Predictions, TrainingScores
 from modeling.ranking import Ranking
 from modeling.results import Results
 
@@ -47,6 +48,9 @@ class Run(Named):
     held_out = models.JSONField(default=dict)
     dev_auc = models.FloatField(null=True)  # Of the epoch that was kept, if there was a choice.
     by_experiment = models.BooleanField(default=False)  # Otherwise no experiment cancels it.
+    # The verdicts that override its training labels, frozen at its creation, and their counts.
+    corrections = models.CharField(max_length=200, blank=True)
+    verdicts = models.JSONField(null=True)
 
     @property
     def finished(self) -> bool:
@@ -54,8 +58,17 @@ class Run(Named):
 
     @property
     def held_out_by_title(self) -> dict[str, dict[str, Any]]:
-        scores = self.held_out
-        return {title: scores[key] for key, title in POPULATIONS.items() if key in scores}
+        return by_title(self.held_out)
+
+    @property
+    def verdict_mark(self) -> str:
+        if not self.verdicts:
+            return ""
+        return "with simulated verdicts" if self.verdicts["simulated"] else "with verdicts"
+
+    @property
+    def overrides(self) -> str:
+        return describe_overrides(self.verdicts) if self.verdicts else ""
 
     @property
     def only_tunes(self) -> bool:
@@ -72,6 +85,15 @@ class Run(Named):
         path = self.path()
         decisions = Predictions.open(path).decisions if self.selects else None
         return Results(self.corpus.open(), Ranking.open(path), decisions)
+
+    def training_scores(self) -> TrainingScores:
+        if scores := TrainingScores.open(self.path()):
+            return scores
+        cause = "it was stored without them" if self.method else "its predictions were imported"
+        raise InputError(
+            f"The run “{self.name}” has no scores for the training pairs: {cause}. "
+            "Train a new run to get them."
+        )
 
     def model_path(self) -> Path:
         if not self.method:
@@ -241,5 +263,5 @@ class Worker(models.Model):
 @receiver(post_delete, sender=Run)
 @receiver(post_delete, sender=Job)
 def discard_files(instance: Corpus | Run | Job, **_: Any) -> None:
-    for key in instance.folder, instance.scratch if isinstance(instance, Job) else "":
-        transaction.on_commit(partial(files.discard, key))
+    for name in "folder", "scratch", "corrections":
+        transaction.on_commit(partial(files.discard, getattr(instance, name, "")))

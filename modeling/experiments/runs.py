@@ -1,6 +1,7 @@
 """Making runs: by starting to train, or from another system's predictions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from django.contrib.auth.models import User
 
 from modeling.config import METHODS, RunConfig
 from modeling.corpus import Corpus as StoredCorpus
+from modeling.corpus.corrections import Corrections
 from modeling.errors import InputError
 from modeling.experiments import files, jobs
 from modeling.experiments.models import Corpus, Job, Queue, Run
@@ -17,11 +19,21 @@ from modeling.prediction_tables import read_ranking
 from modeling.ranking import Ranking
 
 
-def create_training(corpus: Corpus, name: str, config: RunConfig, user: User | None = None) -> Job:
-    """A run and its job, for `jobs.send` or `runner.run_job`."""
+def create_training(
+    corpus: Corpus,
+    name: str,
+    config: RunConfig,
+    user: User | None = None,
+    corrections: Corrections | None = None,
+) -> Job:
+    """A run and its job, for `jobs.send` or `runner.run_job`. Corrections are of training pairs."""
     if not corpus.summary["train"]["facts"]:
         raise InputError(f"“{corpus}” has no training sentences with a relation other than NA.")
-    with files.new_folder("checkpoints") as checkpoints, Run.taking_name(name):
+    with (
+        files.new_folder("checkpoints") as checkpoints,
+        _frozen(corrections, corpus) as verdicts,
+        Run.taking_name(name),
+    ):
         run = Run.objects.create(
             name=name,
             corpus=corpus,
@@ -31,6 +43,7 @@ def create_training(corpus: Corpus, name: str, config: RunConfig, user: User | N
             settings=config.values(),
             selects=METHODS[config.method].selects,
             created_by=user,
+            **verdicts,
         )
         return Job.objects.create(
             kind=Job.Kind.TRAIN,
@@ -41,10 +54,27 @@ def create_training(corpus: Corpus, name: str, config: RunConfig, user: User | N
         )
 
 
-def queue_training(corpus: Corpus, name: str, config: RunConfig, user: User | None = None) -> Job:
-    job = create_training(corpus, name, config, user)
+def queue_training(
+    corpus: Corpus,
+    name: str,
+    config: RunConfig,
+    user: User | None = None,
+    corrections: Corrections | None = None,
+) -> Job:
+    job = create_training(corpus, name, config, user, corrections)
     jobs.send(job)
     return job
+
+
+@contextmanager
+def _frozen(corrections: Corrections | None, corpus: Corpus) -> Iterator[dict[str, Any]]:
+    """The run's fields for a copy of its own, so that every attempt sees the same labels."""
+    if corrections is None:
+        yield {}
+        return
+    with files.new_folder("corrections") as folder:
+        corrections.save(files.local_path(folder))
+        yield {"corrections": folder, "verdicts": corrections.counts(corpus.open().train)}
 
 
 def import_run(

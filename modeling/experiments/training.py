@@ -42,5 +42,7 @@ def _start_child(attempt: Attempt, run: Run) -> Child:
         "device": settings.TRAINING_DEVICE,
         "config": json.dumps(config),
     }
+    if run.corrections:
+        options["corrections"] = files.local_path(run.corrections)
     arguments = [f"--{name}={value}" for name, value in options.items()]
     return start("modeling.training", *arguments)

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from modeling.config import RunConfig
 from modeling.corpus import Corpus
+from modeling.corpus.corrections import Corrections, describe_overrides
 from modeling.lifeline import exit_with_parent
+from modeling.training.events import Reporter
 from modeling.training.process import exit_status_of, let_idle_threads_sleep, print_event
 
 
@@ -18,6 +20,7 @@ def main() -> int:
     parser.add_argument("--output", type=Path, required=True, help="for the model and predictions")
     parser.add_argument("--cache", type=Path, help="where the corpus's word vectors are kept")
     parser.add_argument("--checkpoints", type=Path, help="where to save to and resume from")
+    parser.add_argument("--corrections", type=Path, help="verdicts that override training labels")
     parser.add_argument("--device", default="auto", help="auto, cpu, cuda or cuda:N")
     parser.add_argument(
         "--config", type=json.loads, required=True, help="JSON: method, encoder, seed, settings"
@@ -30,11 +33,16 @@ def _train(arguments: argparse.Namespace) -> None:
     let_idle_threads_sleep()
     # Importing torch takes seconds, during which the parent must already be watched.
     from modeling.training.run import train
-    from modeling.training.selection import select_training_sentences
+    from modeling.training.selection import review_training_split
 
-    corpus = Corpus.open(arguments.corpus)
+    reporter = Reporter(print_event)
+    corpus = trained_on = Corpus.open(arguments.corpus)
+    if arguments.corrections:
+        corrections = Corrections.open(arguments.corrections)
+        trained_on = corpus.corrected(corrections)
+        reporter.note(describe_overrides(corrections.counts(corpus.train)))
     predictions = train(
-        corpus,
+        trained_on,
         RunConfig.from_record(arguments.config),
         arguments.output,
         device=arguments.device,
@@ -43,9 +51,13 @@ def _train(arguments: argparse.Namespace) -> None:
         report=print_event,
     )
     predictions.save(arguments.output)
-    if predictions.decisions is not None:
-        print_event({"event": "progress", "stage": "Selecting training sentences", "fraction": 1})
-        decisions = select_training_sentences(corpus, arguments.output, arguments.device)
+    stage = "Reviewing the training labels"
+    reporter.send({"event": "progress", "stage": stage, "fraction": 1})
+    with reporter.timing(stage):
+        # Exports and the browser set the decisions against the corpus's own labels.
+        scores, decisions = review_training_split(corpus, arguments.output, arguments.device)
+    scores.save(arguments.output)
+    if decisions:
         decisions.save(arguments.output)
 
 

@@ -1,23 +1,28 @@
-"""What a trained selector makes of its own training data, for use where torch is not loaded."""
+"""What a trained model makes of its own training data, for use where torch is not loaded."""
 
 from pathlib import Path
-from typing import cast
 
 import numpy as np
 
-from modeling.arrays import Array, members_of
+from modeling.arrays import members_of
 from modeling.corpus import Corpus
-from modeling.predictions import TrainingDecisions
+from modeling.predictions import TrainingDecisions, TrainingScores
 from modeling.training.devices import choose_device, explaining_lack_of_memory
 from modeling.training.model import Model
 from modeling.training.prediction import predict
 
 
 @explaining_lack_of_memory()
-def select_training_sentences(corpus: Corpus, folder: Path, device: str) -> TrainingDecisions:
-    """With the model saved in `folder`. NA pairs, which are most, have no label to clean."""
+def review_training_split(
+    corpus: Corpus, folder: Path, device: str
+) -> tuple[TrainingScores, TrainingDecisions | None]:
+    """In one pass, with the model saved in `folder`. Only a selector has decisions."""
     model, train = Model.open(folder), corpus.train
-    pairs = np.flatnonzero(train.positive)
-    split = model.in_own_words(train.take(pairs), corpus.words)
-    decisions = predict(model.extractor.to(choose_device(device)), split, model.config).decisions
-    return TrainingDecisions(members_of(train.bag_offsets, pairs), cast(Array, decisions))
+    split = model.in_own_words(train, corpus.words)
+    predictions = predict(model.extractor.to(choose_device(device)), split, model.config)
+    scores = TrainingScores.of(predictions.scores)
+    if predictions.decisions is None:
+        return scores, None
+    # NA pairs, which are most, have no label to clean.
+    sentences = members_of(train.bag_offsets, np.flatnonzero(train.positive))
+    return scores, TrainingDecisions(sentences, predictions.decisions[sentences])

@@ -1,5 +1,5 @@
-"""The researcher's pages for studies and guidelines."""
+"""The researcher's pages for studies, guidelines and runs."""
 
-from annotation.judging.admin import guidelines, studies
+from annotation.judging.admin import guidelines, runs, studies
 
-__all__ = ["guidelines", "studies"]
+__all__ = ["guidelines", "runs", "studies"]

@@ -12,7 +12,7 @@ ACCOUNTS = User.objects.filter(is_active=True).order_by("is_staff", "username")
 FINISHED_RUNS = (
     Run.objects.exclude(folder="")
     .select_related("corpus")
-    .only("name", "method", "selects", "folder", "corpus__name")
+    .only("name", "method", "selects", "folder", "verdicts", "corpus__name")
     .order_by("-corpus", "pk")
 )
 
@@ -21,7 +21,8 @@ class RunsField(forms.ModelMultipleChoiceField[Run]):
     widget = forms.CheckboxSelectMultiple
 
     def label_from_instance(self, run: Run) -> str:
-        return f"{run} ({run.method or 'imported'}, on {run.corpus})"
+        about = [run.method or "imported", run.verdict_mark, f"on {run.corpus}"]
+        return f"{run} ({', '.join(filter(None, about))})"
 
 
 class TargetField(forms.FloatField):

@@ -26,7 +26,8 @@ class DesignForm(forms.Form):
 
     runs = RunsField(
         FINISHED_RUNS,
-        help_text="Finished runs on one corpus. A selector study takes runs that select sentences.",
+        help_text="Finished runs on one corpus. A selector study takes runs that select sentences, "
+        "and a training study runs that were trained here.",
         error_messages={"required": "Choose one or more runs."},
     )
     kind = forms.ChoiceField(choices=Study.Kind.choices)

@@ -18,6 +18,7 @@ class Study(Named):
     class Kind(models.TextChoices):
         FACTS = "facts", "Facts: manual P@N"
         SELECTOR = "selector", "Selector: accuracy of sentence selection"
+        TRAINING = "training", "Training: wrong labels and missing facts"
 
     class Scope(models.TextChoices):
         ALL = "all", "All predictions"

@@ -73,6 +73,7 @@ class Entry(models.Model):
         DECISION = "decision", "A run's decision on a sampled sentence"
         DISTANT_SENTENCE = "distant_sentence", "A sampled sentence with its distant label"
         DISTANT_FACT = "distant_fact", "A sampled fact of the knowledge base, with the whole bag"
+        DOUBT = "doubt", "A run's doubt of a training label or its absence, with the whole bag"
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="entries")
     role = models.CharField(max_length=20, choices=Role)

@@ -114,6 +114,11 @@ def any_simulated(rows: Iterable[Row]) -> bool:
     return any(row["simulated"] for row in rows)
 
 
+def note_of_cut(shown: int, total: int, which: str) -> list[str]:
+    note = f"These are the {shown} {which}, of {total:,}. The JSON and XLSX exports have them all."
+    return [note] if shown < total else []
+
+
 def _oddities(row: Row) -> Iterator[tuple[str, str]]:
     if row["tie"]:
         yield "†", "Equal scores cross N."

@@ -12,6 +12,7 @@ from annotation.reports.tables.cells import (
     at_cutoff,
     by_run,
     cells,
+    note_of_cut,
     signed,
 )
 from modeling.numbers import fraction
@@ -75,7 +76,7 @@ def comparisons(report: Report) -> Table:
             "has. The difference is first minus second, and ≈ marks that of their estimates. "
             "Adjusted p allows for the number of comparisons.",
             *(f"({number}) {reason}" for reason, number in numbers.items()),
-            *_cut(len(shown), len(rows), "pairs with the smallest p"),
+            *note_of_cut(len(shown), len(rows), "pairs with the smallest p"),
         ],
         any_simulated(rows),
         labels=2,
@@ -104,7 +105,7 @@ def by_relation(report: Report) -> Table:
         f"{population_of(report)}",
         ["Relation", *runs],
         [[Cell(name), *(_with_size(rows.get((name, run))) for run in runs)] for name in shown],
-        _cut(len(shown), len(predicted), "most predicted relations"),
+        note_of_cut(len(shown), len(predicted), "most predicted relations"),
         any_simulated(report["by_relation"]),
     )
 
@@ -135,7 +136,7 @@ def new_facts(report: Report) -> Table:
         ],
         [
             "Each was settled as true on its whole bag, and no file of the corpus has it.",
-            *_cut(len(shown), report["new_fact_count"], "best ranked"),
+            *note_of_cut(len(shown), report["new_fact_count"], "best ranked"),
         ],
         any_simulated(report["precision"]),
         labels=2,
@@ -175,8 +176,3 @@ def _difference(row: Row, first: float | None, second: float | None) -> str:
 
 def _p(p: float | None) -> str:
     return "< 0.001" if p is not None and p < 0.001 else fraction(p)
-
-
-def _cut(shown: int, total: int, which: str) -> list[str]:
-    note = f"These are the {shown} {which}, of {total:,}. The JSON and XLSX exports have them all."
-    return [note] if shown < total else []

@@ -10,6 +10,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotation.judging.feedback import corrected_evaluation, training_corrections
 from dsre_app.api.base import Endpoints, NameQuery, PageQuery
 from dsre_app.api.endpoints.jobs import JobDetail, accepted
 from dsre_app.api.facts import SentenceFile, SentenceList
@@ -40,14 +41,26 @@ class Extractor(serializers.Serializer[Any]):
     settings = Setting(many=True)
 
 
+class VerdictCounts(serializers.Serializer[Any]):
+    total = serializers.IntegerField()
+    added = serializers.IntegerField(help_text="Facts that the distant labels lack.")
+    removed = serializers.IntegerField(help_text="Distant labels that are wrong.")
+    simulated = serializers.IntegerField()
+
+
+class GoldVerdicts(VerdictCounts):
+    earlier_guideline = serializers.IntegerField()
+
+
 class RunRow(serializers.ModelSerializer[Run]):
     finished = serializers.BooleanField()
+    trained_with = VerdictCounts(source="verdicts", allow_null=True)
 
     class Meta:
         model = Run
         fields = [
             *("id", "name", "corpus", "method", "encoder", "seed"),
-            *("selects", "finished", "created_at"),
+            *("selects", "trained_with", "finished", "created_at"),
         ]
 
 
@@ -56,6 +69,16 @@ class RunDetail(RunRow):
 
     class Meta(RunRow.Meta):
         fields = [*RunRow.Meta.fields, "job", "settings", "dev_auc", "held_out"]
+
+
+class CorrectedEvaluation(serializers.Serializer[Any]):
+    run = serializers.CharField()
+    verdicts = GoldVerdicts()
+    caveats = serializers.ListField(child=serializers.CharField())
+    corrected = serializers.DictField(
+        help_text="As `held_out`, with `judged_at`: the share of each top N that has a verdict. "
+        "Empty while there is no verdict."
+    )
 
 
 class RunQuery(NameQuery):
@@ -74,6 +97,9 @@ class Training(NewRun):
     )
     seed = serializers.IntegerField(default=0)
     settings = serializers.DictField(default=dict, help_text="Those that differ from the default.")
+    verdicts = serializers.BooleanField(
+        default=False, help_text="Let what training studies have settled override distant labels."
+    )
 
 
 class RunUpload(NewRun):
@@ -109,9 +135,16 @@ class Runs(Endpoints):
         """Train an extractor, in a job"""
         given = Training.read(request.data)
         corpus, name = given.pop("corpus"), given.pop("name")
-        return accepted(
-            request, queue_training(corpus, name, RunConfig.from_record(given), self.user)
-        )
+        config = RunConfig.from_record(given)
+        corrections = training_corrections(corpus, self.user) if given["verdicts"] else None
+        return accepted(request, queue_training(corpus, name, config, self.user, corrections))
+
+    @extend_schema(responses=CorrectedEvaluation)
+    @action(["get"], detail=True)
+    def corrected(self, request: Request, pk: int) -> Response:
+        """Score a run against the gold facts as settled verdicts correct them"""
+        evaluation = corrected_evaluation(get_object_or_404(Run, pk=pk), self.user)
+        return Response(CorrectedEvaluation(evaluation).data)
 
     @extend_schema(request=RunUpload, responses={202: JobDetail})
     @action(["post"], detail=False, url_path="import", parser_classes=[MultiPartParser])

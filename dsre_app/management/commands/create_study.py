@@ -10,7 +10,7 @@ from modeling.experiments.models import Run
 
 
 class Command(WorkbenchCommand):
-    help = "Open a study in which annotators judge the runs' top predictions."
+    help = "Open a study in which annotators judge the runs' top predictions, or their doubts."
 
     def arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument

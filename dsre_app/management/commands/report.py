@@ -1,8 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
 from annotation.judging.models import Study
-from annotation.reports.outline import StudyDocument
-from annotation.reports.report import build_report
+from annotation.reports.outline import document_of
 from dsre_app.management.base import Outcome, WorkbenchCommand
 from dsre_app.management.reports import add_report_arguments, report_outcome
 
@@ -14,4 +13,4 @@ class Command(WorkbenchCommand):
         add_report_arguments(parser, "study")
 
     def run(self, given: Namespace) -> Outcome:
-        return report_outcome(given, lambda: StudyDocument(build_report(Study.named(given.study))))
+        return report_outcome(given, lambda: document_of(Study.named(given.study)))

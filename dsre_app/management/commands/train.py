@@ -1,5 +1,6 @@
 from argparse import ArgumentParser, Namespace
 
+from annotation.judging.feedback import training_corrections
 from dsre_app.management.base import Outcome, WorkbenchCommand
 from dsre_app.management.outcomes import run_outcome
 from modeling.config import ENCODERS, METHODS, RunConfig
@@ -20,19 +21,23 @@ class Command(WorkbenchCommand):
         parser.add_argument("--encoder", help=f"{', '.join(ENCODERS)}; by default the method's")
         parser.add_argument("--seed", type=int, default=0)
         parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
+        parser.add_argument(
+            "--verdicts", action="store_true", help="let training studies override distant labels"
+        )
         parser.add_argument("--queue", action="store_true", help="leave it to a worker")
 
     def run(self, given: Namespace) -> Outcome:
         overrides = {key.strip(): value for key, _, value in (s.partition("=") for s in given.set)}
         config = RunConfig.build(given.method, given.encoder, given.seed, overrides)
         corpus = Corpus.named(given.corpus)
+        corrections = training_corrections(corpus) if given.verdicts else None
         if given.queue:
-            job = queue_training(corpus, given.name, config)
+            job = queue_training(corpus, given.name, config, corrections=corrections)
             if job.lacks_worker:
                 self.progress("No worker is running. Start `dsre serve` or `dsre worker`.")
             return Outcome(f"Queued “{given.name}”.", {"run": given.name, "job": job.pk})
 
-        job = create_training(corpus, given.name, config)
+        job = create_training(corpus, given.name, config, corrections=corrections)
         self._printed = 0
         try:
             with jobs.repeating(lambda: self._print_log(job.pk)):

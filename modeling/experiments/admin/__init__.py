@@ -1,5 +1,5 @@
-"""The researcher's pages for corpora, runs and jobs."""
+"""The researcher's pages for corpora and jobs. Those of runs are registered with studies."""
 
-from modeling.experiments.admin import corpora, jobs, runs
+from modeling.experiments.admin import corpora, jobs
 
-__all__ = ["corpora", "jobs", "runs"]
+__all__ = ["corpora", "jobs"]

@@ -8,6 +8,7 @@ from django.contrib.auth.models import User
 from django.urls import reverse
 
 from modeling.config import ENCODERS, METHODS, RunConfig, Setting, describe_settings
+from modeling.corpus.corrections import Corrections
 from modeling.experiments.admin.base import ActionForm
 from modeling.experiments.admin.jobs import page_of
 from modeling.experiments.models import Corpus
@@ -51,7 +52,12 @@ class TrainForm(NewRunForm):
         given = self.cleaned_data
         values = {s.name: given[s.name] for s in self.settings if given[s.name] is not None}
         config = RunConfig.build(given["method"], given["encoder"], given["seed"], values)
-        return page_of(queue_training(given["corpus"], given["name"], config, user))
+        corrections = self.corrections(user)
+        return page_of(queue_training(given["corpus"], given["name"], config, user, corrections))
+
+    def corrections(self, user: User) -> Corrections | None:
+        """Verdicts belong to studies, so a subclass there supplies them."""
+        return None
 
     def _chosen(self, name: str, offered: Sequence[str]) -> str:
         """The field's current choice. Changing it reloads the form with that choice's settings."""

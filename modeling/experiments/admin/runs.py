@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from modeling.experiments.admin.base import WorkbenchAdmin, download_or_explain
 from modeling.experiments.admin.jobs import job_context
-from modeling.experiments.admin.run_forms import ImportRunForm, TrainForm
+from modeling.experiments.admin.run_forms import ImportRunForm
 from modeling.experiments.admin.trying import TryForm
 from modeling.experiments.charts import run_figure
 from modeling.experiments.downloads import model_response
@@ -23,9 +23,9 @@ PAGE_SIZE = 25
 TRIES_LISTED = 5
 
 
-@admin.register(Run)
 class RunAdmin(WorkbenchAdmin[Run]):
-    add_form = TrainForm
+    """`annotation.judging` registers it, with the form that trains and what verdicts add."""
+
     page_template = "admin/experiments/run/page.html"
     list_display = [
         "name",
@@ -47,7 +47,9 @@ class RunAdmin(WorkbenchAdmin[Run]):
         )
 
     def system(self, run: Run) -> str:
-        return f"{run.method} on {run.encoder}" if run.method else "imported"
+        if not run.method:
+            return "imported"
+        return ", ".join(filter(None, [f"{run.method} on {run.encoder}", run.verdict_mark]))
 
     def state(self, run: Run) -> str:
         return Job.State.DONE.label if run.finished else run.job.get_state_display()
