@@ -43,11 +43,17 @@ class TrainingScores:
     """The kept model's scores for its own training pairs, which show what labels it doubts."""
 
     log_probabilities: Array  # [training pairs, trained relations], NA included
+    development: Array  # [training pairs] It only helped to choose the epoch.
 
     @classmethod
-    def of(cls, log_probabilities: Array) -> Self:
+    def of(cls, log_probabilities: Array, development: Array) -> Self:
         """Half precision ranks doubts well enough, and NYT10 has 15 million scores."""
-        return cls(log_probabilities.clip(min=np.finfo(np.float16).min).astype(np.float16))
+        finite = log_probabilities.clip(min=np.finfo(np.float16).min)
+        return cls(finite.astype(np.float16), development)
+
+    def of_facts(self, facts: Array) -> Array:
+        scores: Array = self.log_probabilities[facts[:, 0], facts[:, 1]].astype(np.float32)
+        return scores
 
     def save(self, path: Path) -> None:
         folder = ArrayFolder(path / _TRAINING_SCORES)
@@ -61,7 +67,7 @@ class TrainingScores:
         if not folder.path.exists():
             return None
         folder.header("scores", FORMAT_VERSION)
-        return cls(folder.array("log_probabilities"))
+        return cls(folder.array("log_probabilities"), folder.array("development"))
 
 
 @dataclass(frozen=True)

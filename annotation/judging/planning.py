@@ -96,7 +96,7 @@ def _doubts(study: Study, corpus: Corpus, runs: Sequence[Run]) -> Iterator[Reaso
         for fact, each in ({} if study.fresh else on_training_pairs(study.corpus)).items()
         if not each.simulated and each.guideline == study.guideline.version
     }
-    train, settled = corpus.train, corrections_of(inheritable, corpus.relations).facts
+    train, settled = corpus.train, corrections_of(inheritable, corpus.relations)
     new_only = study.scope == Study.Scope.NEW
     for run in runs:
         top = doubted_facts(train, run.training_scores(), settled, new_only=new_only)[: study.top]

@@ -81,9 +81,9 @@ def _what(report: Report) -> Iterator[str]:
     if study["kind"] == Study.Kind.TRAINING:
         yield (
             f"For {counted(len(report['training']['by_run']), 'system')} trained on "
-            f"{study['corpus']}, we checked the {study['top']:,} facts on which its score differed "
-            f"most from the distant label ({population_of(report)}), in random order and showing "
-            "every sentence of each entity pair."
+            f"{study['corpus']}, we checked the top {study['top']:,} of its doubts about the "
+            f"distant labels ({population_of(report)}), in random order and showing every "
+            "sentence of each entity pair."
         )
     else:
         yield (

@@ -7,7 +7,9 @@ import numpy as np
 from modeling.arrays import members_of
 from modeling.corpus import Corpus
 from modeling.predictions import TrainingDecisions, TrainingScores
+from modeling.training.data import divide
 from modeling.training.devices import choose_device, explaining_lack_of_memory
+from modeling.training.events import Reporter
 from modeling.training.model import Model
 from modeling.training.prediction import predict
 
@@ -20,7 +22,9 @@ def review_training_split(
     model, train = Model.open(folder), corpus.train
     split = model.in_own_words(train, corpus.words)
     predictions = predict(model.extractor.to(choose_device(device)), split, model.config)
-    scores = TrainingScores.of(predictions.scores)
+    dev = divide(corpus, model.config, Reporter(lambda event: None)).dev
+    development = np.isin(train.pair_hashes, dev.pair_hashes if dev else [])
+    scores = TrainingScores.of(predictions.scores, development)
     if predictions.decisions is None:
         return scores, None
     # NA pairs, which are most, have no label to clean.

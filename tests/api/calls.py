@@ -116,6 +116,7 @@ def good_requests(study, spare_run):
     people = {"annotators": ["first"], "invitations": 1, "adjudicator": "second"}
     new_run = {"corpus": study.corpus_id, "name": "new"}
     training = {"method": "ave", "encoder": "cnn", "seed": 1, "settings": {"epochs": 1}}
+    training |= {"verdicts": False}
     plan = {"grid": {"method": "ave", "settings": {"dropout": [0, 0.1]}}, "cross_validate": False}
     plan |= {"configurations": [], "seeds": [1], "settings": {"epochs": 1}}
     wordings = {"born_in": {"claim": "{head} is from {tail}.", "definition": "By birth."}}

@@ -1,8 +1,10 @@
 from dataclasses import replace
 
+import pytest
+
 from modeling.corpus.importing import ImportedCorpus, with_word_vectors
 from modeling.predictions import Decision
-from modeling.training.selection import select_training_sentences
+from modeling.training.selection import review_training_split
 from tests.extractors.corpora import make_corpus, planted_rows, run, small_config
 
 
@@ -15,8 +17,10 @@ def test_a_selector_decides_as_it_did_in_its_run_also_with_pretrained_vectors(tm
 
     config = small_config("pu", epochs=4, min_epoch_batches=30)
     predictions, _ = run(corpus, config, tmp_path / "model")
-    stored = select_training_sentences(
+    scores, stored = review_training_split(
         replace(corpus, train=corpus.test), tmp_path / "model", "cpu"
     )
+    assert scores.log_probabilities == pytest.approx(predictions.scores, rel=2e-3, abs=1e-6)
+    assert scores.development.tolist() == (corpus.test.pair_hashes % 10 == 0).tolist()
     assert Decision.UNLABELED in stored.decisions
     assert stored.decisions.tolist() == predictions.decisions.tolist()
