@@ -77,6 +77,7 @@ def test_verdicts_carry_their_evidence(make_study, make_run, run, first, second,
         "single_sentence": False,
         "support": [2],
         "in_knowledge_base": False,
+        "split": "test",
         "guideline": 1,
         "simulated": False,
         "runs": [

@@ -34,7 +34,9 @@ class DesignForm(forms.Form):
     top = forms.IntegerField(label="Top N", initial=Design.top)
     target = TargetField()
     scope = forms.ChoiceField(choices=Study.Scope.choices)
-    test_set = forms.ChoiceField(choices=Study.TestSet.choices, help_text="Not for training studies.")
+    test_set = forms.ChoiceField(
+        choices=Study.TestSet.choices, help_text="Not for training studies."
+    )
     sample = forms.IntegerField(
         required=False,
         help_text="Selector studies: how many sentences and facts to sample. By default, N.",
