@@ -39,8 +39,8 @@ def measure(project: Project, scale: int, number: int) -> Iterator[tuple[str, fl
     with project.serving() as address:
         lead = Visitor(address).sign_in(RESEARCHER, project.passwords[RESEARCHER])
         for title, page in {"Run page": "change", "Its corrected figures": "corrected"}.items():
-            path = f"admin/experiments/run/{number}/{page}/"
-            yield f"{title}, ms", 1000 * statistics.median(lead.open(path) for _ in range(3))
+            route = f"admin/experiments/run/{number}/{page}/"
+            yield f"{title}, ms", 1000 * statistics.median(lead.open(route) for _ in range(3))
 
 
 if __name__ == "__main__":
