@@ -26,14 +26,17 @@ class DesignForm(forms.Form):
 
     runs = RunsField(
         FINISHED_RUNS,
-        help_text="Finished runs on one corpus. A selector study takes runs that select sentences.",
+        help_text="Finished runs on one corpus. A selector study takes runs that select sentences, "
+        "and a training study runs that were trained here.",
         error_messages={"required": "Choose one or more runs."},
     )
     kind = forms.ChoiceField(choices=Study.Kind.choices)
     top = forms.IntegerField(label="Top N", initial=Design.top)
     target = TargetField()
     scope = forms.ChoiceField(choices=Study.Scope.choices)
-    test_set = forms.ChoiceField(choices=Study.TestSet.choices)
+    test_set = forms.ChoiceField(
+        choices=Study.TestSet.choices, help_text="Not for training studies."
+    )
     sample = forms.IntegerField(
         required=False,
         help_text="Selector studies: how many sentences and facts to sample. By default, N.",
