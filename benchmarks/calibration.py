@@ -38,7 +38,7 @@ def _evenly(wrong: float) -> Array:
     return np.diff(np.floor(np.arange(TOP + 1) * wrong), prepend=-1)[:-1] == 0
 
 
-def hardest(_: np.random.Generator, verdicts: int) -> Array:
+def borderline(_: np.random.Generator, verdicts: int) -> Array:
     """Just under the precision at every cut-off once the sample's wrong items are left out."""
     return _evenly(0.101 / (1 - PRECISION * verdicts / TOP))
 
@@ -54,7 +54,7 @@ CHANCES: dict[str, Array] = {  # Of each item to be right, in lists that have so
 }
 SHAPES: dict[str, Shape] = {
     "89.9% at every cut-off": lambda *_: _evenly(0.101),
-    "The same once the sample's wrong facts are left out": hardest,
+    "Borderline: that, without the wrong facts found": borderline,
     "Flat, 85%": by_chance(0.85),
     **{name: by_chance(chances) for name, chances in CHANCES.items()},
 }
@@ -248,9 +248,11 @@ def print_shapes(seeds: range) -> None:
 
 
 def print_scenarios(seeds: range) -> None:
-    print_head("On the hardest list", "Under 90%", "Interval misses", "Yield: gentle list, 300")
+    print_head("On the borderline list", "Under 90%", "Interval misses", "Yield: gentle list, 300")
     for title, scenario in SCENARIOS.items():
-        outcomes = Outcome(*np.transpose([simulate(hardest, scenario, n, seeds) for n in SAMPLES]))
+        outcomes = Outcome(
+            *np.transpose([simulate(borderline, scenario, n, seeds) for n in SAMPLES])
+        )
         given = simulate(by_chance(GENTLE), scenario, 300, seeds).given
         print_row(title, _cell(outcomes.short), _cell(outcomes.missed), f"{given:.0%}")
 
@@ -260,8 +262,8 @@ def print_procedures(seeds: range) -> None:
         return np.asarray(np.mean([_compared(shape, size, seed) for seed in seeds], axis=0))
 
     given = np.array([[mean(SHAPES[name], size)[:, 0] for name in CHANCES] for size in SAMPLES])
-    short = np.max([mean(hardest, size)[:, 1] for size in SAMPLES], axis=0)
-    print_head("Procedure", *(f"Yield, {size:,}" for size in SAMPLES), "Under 90%, at worst")
+    short = np.max([mean(borderline, size)[:, 1] for size in SAMPLES], axis=0)
+    print_head("Procedure", *(f"Yield, {size:,}" for size in SAMPLES), "Under 90%: borderline list")
     for title, shares, worst in zip(PROCEDURES, given.mean(axis=1).T, short, strict=True):
         print_row(title, *(f"{share:.0%}" for share in shares), f"{worst:.1%}")
 

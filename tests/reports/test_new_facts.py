@@ -106,7 +106,7 @@ def test_a_refusal_says_what_would_help_and_writes_nothing(long_run, sampled, co
     assert "more verdicts" in refusal()
     close_study(study)
     assert "is closed" in refusal()
-    best = refusal().partition("promised now is ")[2].partition(",")[0]
+    best = refusal().partition("promised is ")[2].partition(",")[0]
     assert command("export_facts", long_run, "--output", output, "--precision", best)["unjudged"]
 
 

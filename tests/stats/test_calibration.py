@@ -51,9 +51,9 @@ def test_a_large_band_spends_its_risk():
 @pytest.mark.parametrize("scenario", ["prefix", "disputes", "inherited", "picked", "joined_later"])
 def test_simulated_exports_reach_the_precision(scenario):
     judging = getattr(benchmark, scenario)
-    hardest = benchmark.simulate(benchmark.hardest, judging, 300, range(60))
+    borderline = benchmark.simulate(benchmark.borderline, judging, 300, range(60))
     gentle = benchmark.simulate(benchmark.by_chance(benchmark.GENTLE), judging, 1000, range(10))
-    assert max(hardest.short, hardest.missed) <= 0.05
+    assert max(borderline.short, borderline.missed) <= 0.05
     assert (gentle.short, gentle.missed) == (0, 0)
     assert gentle.given > 0.3
 

@@ -103,7 +103,7 @@ def _lesser_wishes(calibration: Calibration) -> Iterator[str]:
     best = _rounded_down(calibration.best_promise, 100)
     if best >= _WORTH_OFFERING and (selection := calibration.longest(best)):
         facts = counted(selection.size, "fact")
-        yield f"The most that can be promised now is {percent(best)}, for {facts}."
+        yield f"With unjudged facts, the most that can be promised is {percent(best)}, for {facts}."
     if confirmed := int(calibration.right.sum()):
         yield f"Ask for 100% to get only the {counted(confirmed, 'confirmed fact')}."
 

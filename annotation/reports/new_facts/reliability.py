@@ -13,7 +13,7 @@ from annotation.stats.isotonic import Floats
 from annotation.stats.proportions import Tally
 from modeling.numbers import fraction
 
-_BANDS = 6
+_BANDS = 5
 _TITLE = "Score and judged precision"
 
 

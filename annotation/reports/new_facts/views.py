@@ -90,7 +90,8 @@ def _alternatives(rows: list[dict[str, Any]], simulated: bool) -> Table:
                 *cells(f"{row['facts']:,}", f"{row['unjudged']:,}"),
                 Cell(
                     f"{row['estimated_precision']:.1%}",
-                    (interval(row["precision_low"], row["precision_high"]),),
+                    (interval(row["precision_low"], row["precision_high"]),)
+                    * bool(row["unjudged"]),
                 ),
             ]
             for row in rows
