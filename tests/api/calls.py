@@ -90,6 +90,8 @@ def scoring_job(run):
 def good_requests(study, spare_run):
     """(method, address, body) by operation. Its ids come from the schema, so none is left out."""
     disputed, settled = both_answer(study, 0, "yes", "no"), both_answer(study, 1, "yes", "yes")
+    for person in 3, 5:  # The run's other new facts, so that there is something to export.
+        both_answer(study, person, "yes", "yes")
     job = Job.objects.create(kind=Job.Kind.IMPORT_RUN, arguments={"name": "waiting"})
     ids = {
         "corpora": study.corpus_id,
@@ -108,6 +110,7 @@ def good_requests(study, spare_run):
         "items_reopen": {"items": settled.pk},
         "jobs_facts": scored,
         "jobs_download": scored,
+        "runs_download_new_facts": {"runs": study.runs.get().pk, "downloads": "facts.csv"},
     }
     cutoff = {"top": 5, "min_score": 0.1}
     remark = {"note": "Why", "milliseconds": 5, "simulated": True, "token": "0" * 32}
