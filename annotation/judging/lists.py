@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from annotation.judging.models import Entry, Study, Task, Verdict
 from annotation.stats.sampling import prefix_length
+from modeling.predictions import Decision
 
 _RIGHT: dict[str, bool] = {Verdict.YES: True, Verdict.NO: False}
 _COLUMNS = (
@@ -40,7 +41,11 @@ def judged_lists(study: Study, look: float | None = None) -> Lists:
     sampled = _sampled_tasks(study, look)
     lists: Lists = defaultdict(list)
     for role, run, verdict, task, *rest in entries.values_list("role", "run", *_COLUMNS):
-        lists[role, run].append(Judged._make((_RIGHT.get(verdict), task, *rest, task in sampled)))
+        judged = Judged._make((_RIGHT.get(verdict), task, *rest, task in sampled))
+        if judged.decision == Decision.UNLABELED and role == Entry.Role.SELECTED:
+            # With no sentence selected, none states the fact, whatever its whole bag does.
+            judged = judged._replace(right=False, simulated=False, cohort=None, sampled=False)
+        lists[role, run].append(judged)
     return lists
 
 

@@ -15,6 +15,7 @@ from modeling.corpus import NA, Corpus, Split
 from modeling.corpus.split import Sentence, is_among
 from modeling.doubts import doubted_facts
 from modeling.experiments.models import Run
+from modeling.predictions import Decision
 from modeling.results import Results
 
 
@@ -83,8 +84,7 @@ def _reasons(
             whole_bag = _whole_bag(corpus.test, top.pair, top.relation_name)
             yield Reason(whole_bag, Entry.Role.TOP, fields)
             if study.kind == Study.Kind.SELECTOR:
-                selected = tuple(results.selected(top.pair, top.relation))
-                yield Reason(whole_bag._replace(sentences=selected), Entry.Role.SELECTED, fields)
+                yield _on_selected(whole_bag, results.selected(top.pair, top.relation), fields)
     if study.kind == Study.Kind.SELECTOR:
         yield from _samples(corpus, runs, sample, study.seed)
 
@@ -105,6 +105,12 @@ def _doubts(study: Study, corpus: Corpus, runs: Sequence[Run]) -> Iterator[Reaso
             question = _whole_bag(train, pair, corpus.relations[relation])
             fields = {"run_id": run.pk, "rank": index + 1, "gold": labelled[index]}
             yield Reason(question, Entry.Role.DOUBT, fields)
+
+
+def _on_selected(whole_bag: Question, selected: list[int], fields: dict[str, Any]) -> Reason:
+    if not selected:  # There is nothing to ask, so the entry only keeps the fact's place.
+        return Reason(whole_bag, Entry.Role.SELECTED, fields | {"decision": Decision.UNLABELED})
+    return Reason(whole_bag._replace(sentences=tuple(selected)), Entry.Role.SELECTED, fields)
 
 
 def _item(corpus: Corpus, split: Split, question: Question) -> Item:

@@ -18,7 +18,7 @@ OPTIONS = {
 
 def training_decisions(run: Run) -> TrainingDecisions:
     if not run.selects:
-        raise InputError(f"The run “{run}” has no sentence selector. Train one with the method pu.")
+        raise InputError(f"The run “{run}” has no sentence selector. Train pu or passage.")
     if decisions := TrainingDecisions.open(run.path()):
         return decisions
     raise InputError(

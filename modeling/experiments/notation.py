@@ -35,7 +35,7 @@ def read_settings(texts: Iterable[str]) -> dict[str, object]:
 
 
 def written(settings: Mapping[str, object]) -> str:
-    return " ".join(f"{name}={str(value).strip().lower()}" for name, value in settings.items())
+    return " ".join(_folded(f"{name}={str(value).strip()}") for name, value in settings.items())
 
 
 @contextmanager
@@ -48,9 +48,15 @@ def noting(problems: list[str], place: str) -> Iterator[None]:
 
 
 def _words(text: str) -> list[str]:
-    """In lower case. A comma between two settings, or at the end, is a space."""
-    tight = re.sub(r" ?([=,]) ?", r"\1", " ".join(text.lower().split()))
-    return re.sub(r",(?=[\w-]+=|$)", " ", tight).split()
+    """A comma between two settings, or at the end, is a space."""
+    tight = re.sub(r" ?([=,]) ?", r"\1", " ".join(text.split()))
+    return [_folded(word) for word in re.sub(r",(?=[\w-]+=|$)", " ", tight).split()]
+
+
+def _folded(word: str) -> str:
+    """In lower case, but for a model, which may be a folder."""
+    name, _, value = word.partition("=")
+    return f"model={value}" if name.lower() == "model" else word.lower()
 
 
 def _settings(words: Sequence[str]) -> dict[str, object]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 
-from modeling.config import METHODS, RunConfig
+from modeling.config import ENCODERS, METHODS, RunConfig
 from modeling.corpus import Corpus as StoredCorpus
 from modeling.corpus.corrections import Corrections
 from modeling.errors import InputError
@@ -27,6 +27,7 @@ def create_training(
     corrections: Corrections | None = None,
 ) -> Job:
     """A run and its job, for `jobs.send` or `runner.run_job`. Corrections are of training pairs."""
+    ENCODERS[config.encoder].check_installed()
     if not corpus.summary["train"]["facts"]:
         raise InputError(f"“{corpus}” has no training sentences with a relation other than NA.")
     with (

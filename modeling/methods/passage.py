@@ -70,7 +70,8 @@ class Passage(Extractor):
 
         Given the names, the model would vouch for any sentence about a pair that it knows.
         """
-        return ((bags.spread(_bag_logits(vectors, bags)) + vectors[:, _WORDING]) / 2).sigmoid()
+        of_bag = bags.spread(_bag_logits(vectors, bags)).sigmoid()
+        return (of_bag * vectors[:, _WORDING].sigmoid()).sqrt()
 
     def passages(self, sentences: Sentences, bags: Segments) -> Array:
         """How many sentences each passage holds. A bag fills as many as it needs."""

@@ -49,6 +49,13 @@ def test_letter_case_and_commas_between_settings_change_nothing(typed, clean):
         assert planned(part, **typed) == planned(part, **clean)
 
 
+def test_a_models_name_keeps_its_letter_case():
+    grid = "Passage Model=Org/Large,Org/small"
+
+    assert [each["model"] for each in planned("settings", grid=grid)] == ["Org/Large", "Org/small"]
+    assert planned("label", grid=grid)[0] == "passage model=Org/Large"
+
+
 def test_a_grid_is_the_product_of_its_values():
     assert planned("label", grid="pu epochs=2 alpha=0.5, 0.7 beta=0.1,1") == [
         f"pu alpha={alpha} beta={beta}" for alpha in (0.5, 0.7) for beta in (0.1, 1)

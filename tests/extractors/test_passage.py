@@ -69,16 +69,13 @@ def test_it_selects_the_sentences_that_state_the_fact_or_none(trained, planted):
     assert Decision.FALLBACK not in decisions
 
 
-def test_evidence_is_halfway_between_the_bag_and_the_sentence_without_names(trained):
+def test_evidence_is_the_geometric_mean_of_the_bag_and_the_sentence_without_names(trained):
     predictor = library.Predictor(trained[0])
-
-    def odds(probability):
-        return probability / (1 - probability)
 
     def wording(head, tail, *others):
         bag = [(f"w1 {head} {word} w2 {tail}", head, tail) for word in ("born", *others)]
         [fact] = predictor.predict(bag, top=1)
-        return odds(fact["evidence"][0]["weight"]) ** 2 / odds(fact["score"]), fact["score"]
+        return fact["evidence"][0]["weight"] ** 2 / fact["score"], fact["score"]
 
     (alone, score), (in_company, other_score) = wording("a", "b"), wording("c", "d", "w3", "w4")
 

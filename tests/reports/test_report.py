@@ -9,6 +9,7 @@ from annotation.reports.outline import StudyDocument
 from annotation.reports.report import build_report
 from modeling.experiments.corpora import import_corpus
 from modeling.experiments.runs import import_run
+from modeling.predictions import Decision, Predictions
 from tests.acts import answer, both_answer, judge_truthfully, queue_of, task_of, truth
 from tests.samples import births, write_files
 
@@ -88,6 +89,22 @@ def test_selector_tables(make_study, make_run, run):
         (4 / 12, 1, 4 / 12, 0, None),
     ]
     assert values(report["distant_baseline"], "facts", "sentences") == (4 / 6, 4 / 12)
+
+
+def test_a_fact_with_nothing_selected_is_wrong_without_a_question(make_study, run):
+    stored = Predictions.open(run.path())
+    decisions = stored.decisions * (stored.decisions == Decision.SELECTED)
+    decisions[run.corpus.open().test.bag(0)] = Decision.UNLABELED  # Its whole bag is right.
+    Predictions(stored.scores.copy(), decisions).save(run.path())
+    study = make_study(kind="selector", sample=12)
+
+    [before] = build_report(study)["selector"]
+    judge_truthfully(study)
+    [after] = build_report(study)["selector"]
+
+    assert all(task.item.sentences for task in study.tasks.all())
+    assert before["accuracy_bounds"] == (0, 3 / 6)
+    assert values(after, "accuracy", "whole_bag") == (3 / 6, 4 / 6)
 
 
 def test_resolving_never_changes_agreement(study, researcher):

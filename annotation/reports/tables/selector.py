@@ -55,7 +55,10 @@ def accuracy(report: Report) -> Table:
             for run, rows in by_run(report["selector"]).items()
             for name, title in shown.items()
         ],
-        ["Selecting every sentence would score as the whole bag does."],
+        [
+            "Selecting every sentence would score as the whole bag does. A fact for which nothing "
+            "was selected counts as wrong."
+        ],
         any_simulated(report["selector"]),
         labels=2,
     )

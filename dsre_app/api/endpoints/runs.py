@@ -26,7 +26,7 @@ from modeling.facts import Cutoff
 
 class Setting(serializers.Serializer[Any]):
     name = serializers.CharField()
-    type = serializers.CharField(source="type.__name__", help_text="int, float or bool.")
+    type = serializers.CharField(source="type.__name__", help_text="int, float, bool or str.")
     default = serializers.JSONField()
     minimum = serializers.FloatField()
     maximum = serializers.FloatField()

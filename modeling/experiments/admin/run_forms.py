@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from modeling.config import ENCODERS, METHODS, RunConfig, Setting, describe_settings
 from modeling.corpus.corrections import Corrections
+from modeling.errors import InputError
 from modeling.experiments.admin.base import ActionForm
 from modeling.experiments.admin.jobs import page_of
 from modeling.experiments.models import Corpus
@@ -40,13 +41,18 @@ class TrainForm(NewRunForm):
         encoders = cast(forms.ChoiceField, self.fields["encoder"])
         encoders.choices = [(name, ENCODERS[name].title) for name in offered]
         encoder = self._chosen("encoder", offered)
+        try:
+            ENCODERS[encoder].check_installed()
+        except InputError as absence:
+            self.introduction = str(absence)
         self.settings = describe_settings(method, encoder)
         self.fields.update({setting.name: setting_field(setting) for setting in self.settings})
 
     def fieldsets(self) -> list[tuple[str | None, dict[str, Any]]]:
-        settings = {"fields": [setting.name for setting in self.settings], "classes": ["collapse"]}
-        title = "Settings"
-        return [(None, {"fields": list(self.base_fields)}), (title, settings)]
+        names = [setting.name for setting in self.settings]
+        main = [*self.base_fields, *(name for name in names if name == "model")]
+        settings = {"fields": [name for name in names if name not in main], "classes": ["collapse"]}
+        return [(None, {"fields": main}), ("Settings", settings)]
 
     def save(self, user: User) -> str:
         given = self.cleaned_data
@@ -65,7 +71,7 @@ class TrainForm(NewRunForm):
         field.initial = offered[0]
         field.widget.attrs |= {
             "hx-get": reverse("admin:experiments_run_add"),
-            "hx-include": ", ".join(f"#id_{kept}" for kept in self.base_fields),
+            "hx-include": ", ".join(f"#id_{kept}" for kept in [*self.base_fields, "model"]),
             "hx-select": "#action-form",
             "hx-target": "#action-form",
             "hx-swap": "outerHTML",
@@ -92,6 +98,9 @@ def setting_field(setting: Setting) -> forms.Field:
     common: dict[str, Any] = {"initial": setting.default, "help_text": setting.help}
     if setting.type is bool:
         return forms.BooleanField(required=False, **common)
+    if setting.type is str:
+        wide = forms.TextInput({"class": "vLargeTextField"})
+        return forms.CharField(required=False, empty_value=None, widget=wide, **common)
     common |= {"min_value": setting.minimum, "max_value": setting.maximum}
     number = forms.IntegerField if setting.type is int else forms.FloatField
     return number(required=False, **common)
