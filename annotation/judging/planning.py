@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from annotation.judging.models import Entry, Item, Study
-from annotation.judging.verdicts import corrections_of, on_training_pairs
+from annotation.judging.verdicts import corrections_of, settled_elsewhere
 from modeling.arrays import Array
 from modeling.corpus import NA, Corpus, Split
 from modeling.corpus.split import Sentence, is_among
@@ -90,13 +90,12 @@ def _reasons(
 
 
 def _doubts(study: Study, corpus: Corpus, runs: Sequence[Run]) -> Iterator[Reason]:
-    """What another kind of study would inherit is passed over, so each round asks anew."""
-    inheritable = {
-        fact: each
-        for fact, each in ({} if study.fresh else on_training_pairs(study.corpus)).items()
-        if not each.simulated and each.guideline == study.guideline.version
-    }
-    train, settled = corpus.train, corrections_of(inheritable, corpus.relations)
+    """What another kind of study would inherit is passed over, so each round asks anew.
+
+    The study's own verdicts are not, or a run that joins late could share no settled item.
+    """
+    train = corpus.train
+    settled = corrections_of(settled_elsewhere(study, train), corpus.relations)
     new_only = study.scope == Study.Scope.NEW
     for run in runs:
         top = doubted_facts(train, run.training_scores(), settled, new_only=new_only)[: study.top]

@@ -23,15 +23,32 @@ class Settled(NamedTuple):
 Verdicts = dict[tuple[int, str], Settled]  # By pair and relation.
 
 
+def studies_of(corpus: Corpus, *, training: bool) -> QuerySet[Study]:
+    """Those that ask about its training pairs, or else about its test pairs."""
+    chosen = corpus.studies.filter if training else corpus.studies.exclude
+    return chosen(kind=Study.Kind.TRAINING)
+
+
+def peers_of(study: Study) -> QuerySet[Study]:
+    """The other studies of its split whose verdicts it may go by."""
+    studies = studies_of(study.corpus, training=study.kind == Study.Kind.TRAINING)
+    peers = studies.filter(guideline=study.guideline).exclude(pk=study.pk)
+    return peers.none() if study.fresh else peers
+
+
 def on_test_pairs(corpus: Corpus) -> Verdicts:
-    studies = corpus.studies.exclude(kind=Study.Kind.TRAINING)
-    return _verdicts(studies, corpus.open().test)
+    return _verdicts(studies_of(corpus, training=False), corpus.open().test)
 
 
 def on_training_pairs(corpus: Corpus) -> Verdicts:
     """No other kind of study is read, and no pair is looked up outside the training split."""
-    studies = corpus.studies.filter(kind=Study.Kind.TRAINING)
-    return _verdicts(studies, corpus.open().train)
+    return _verdicts(studies_of(corpus, training=True), corpus.open().train)
+
+
+def settled_elsewhere(study: Study, split: Split) -> Verdicts:
+    """By people in its peers, whether before it was opened or since."""
+    verdicts = _verdicts(peers_of(study), split)
+    return {fact: each for fact, each in verdicts.items() if not each.simulated}
 
 
 def corrections_of(verdicts: Verdicts, relations: Sequence[str]) -> Corrections:

@@ -31,6 +31,17 @@ def test_it_asks_the_most_doubted_in_random_order_and_each_round_asks_anew(make_
     assert people_in(make_round("replica", fresh=True)) == people_in(study)
 
 
+def test_a_run_that_joins_late_shares_the_settled_items(make_round, reader, make_run):
+    study, twin = make_round(), make_run("twin")
+    reader.training_scores().save(twin.path())
+    judge_truthfully(study)
+    add_runs(study, [twin])
+
+    early, late = document_of(study).report["training"]["by_run"]
+    assert study.tasks.count() == 6
+    assert late == early | {"run": "twin"}
+
+
 def test_what_cannot_be_asked_is_refused(make_round, reader, run, command, first, second):
     arguments = "create_study", "s", "--kind=training", "--annotators", first, second, "--runs", run
     with pytest.raises(CommandError, match="its predictions were imported"):
