@@ -1,11 +1,12 @@
 """Blind answers: giving them, revising them, and the lock that ends revision."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.judging.ledger import Applied, Ledger, Submission, apply
@@ -51,6 +52,16 @@ def disclosure(study: Study, user: User) -> Iterator[None]:
     finally:
         with study.locked():
             Seat.objects.filter(member__study=study, member__user=user).lock_compared()
+
+
+@contextmanager
+def disclosures(studies: QuerySet[Study], reader: User | None) -> Iterator[None]:
+    """Likewise for what rests on several studies' verdicts. A command has no reader."""
+    with ExitStack() as entered:
+        if reader:
+            for study in studies.filter(members__user=reader, closed_at=None):
+                entered.enter_context(disclosure(study, reader))
+        yield
 
 
 def _answer(member: Member, ledger: Ledger, task: Task, submission: Submission) -> None:

@@ -1,15 +1,14 @@
 """Verdicts correct a run's evaluation, and the labels that a new run trains on."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import Any
 
 from django.contrib.auth.models import User
 
-from annotation.judging.answers import disclosure
+from annotation.judging.answers import disclosures
 from annotation.judging.guidelines import current_guideline
-from annotation.judging.verdicts import corrections_of, on_test_pairs, on_training_pairs
+from annotation.judging.verdicts import corrections_of, on_test_pairs, on_training_pairs, studies_of
 from modeling.corpus.corrections import Corrections
 from modeling.errors import InputError
 from modeling.experiments.models import Corpus, Run
@@ -25,7 +24,7 @@ def corrected_evaluation(run: Run, reader: User | None = None) -> dict[str, Any]
     """The run's scores against the test split's facts as the verdicts of today correct them."""
     results = run.results()
     corpus, ranking = results.corpus, results.ranking
-    with _disclosing(run.corpus, reader):
+    with disclosures(studies_of(run.corpus, training=False), reader):
         verdicts = on_test_pairs(run.corpus)
     # Another run may have brought a relation that neither the corpus nor this run knows.
     unknown = {relation for _, relation in verdicts}.difference(ranking.relation_names)
@@ -46,7 +45,7 @@ def corrected_evaluation(run: Run, reader: User | None = None) -> dict[str, Any]
 
 def training_corrections(corpus: Corpus, reader: User | None = None) -> Corrections:
     """For `create_training`, which freezes them."""
-    with _disclosing(corpus, reader):
+    with disclosures(studies_of(corpus, training=True), reader):
         verdicts = on_training_pairs(corpus)
     if not verdicts:
         raise InputError(
@@ -64,13 +63,3 @@ def _caveats(counts: dict[str, int]) -> Iterator[str]:
         yield f"Settled under an earlier guideline: {outdated:,} of {total:,} verdicts."
     if total:
         yield BIAS
-
-
-@contextmanager
-def _disclosing(corpus: Corpus, reader: User | None) -> Iterator[None]:
-    """A researcher who annotates could tell from the counts whether their partner agreed."""
-    with ExitStack() as studies:
-        if reader:
-            for study in corpus.studies.filter(members__user=reader, closed_at=None):
-                studies.enter_context(disclosure(study, reader))
-        yield

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from annotation.judging.checks import add_checks_from_table
-from annotation.judging.feedback import corrected_evaluation
+from annotation.judging.feedback import corrected_evaluation, training_corrections
 from annotation.judging.guidelines import revise_guideline
 from annotation.judging.ledger import Submission
 from annotation.judging.resolution import reopen
@@ -103,3 +103,11 @@ def test_the_figures_lock_the_answers_of_a_researcher_who_annotates(
     task = answer(study, first, answer(study, researcher, task_of(study, 0), "yes"), "no")
     client_of(researcher).get(page_of(run))
     assert task.seats.get(member__user=researcher).locked
+
+
+def test_they_lock_nothing_in_a_study_that_they_do_not_read(make_round, run, researcher, first):
+    task = both_answer(make_round(annotators=[researcher, first]), 103, "yes", "yes")
+    corrected_evaluation(run, researcher)
+    assert not task.seats.filter(locked=True).exists()
+    training_corrections(run.corpus, researcher)
+    assert task.seats.get(locked=True).member.user == researcher
