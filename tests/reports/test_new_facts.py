@@ -191,9 +191,40 @@ def test_the_page_and_the_api_give_the_same_answer(long_run, sampled, researcher
         assert client_of(first).get(address).status_code == 404
 
 
+def test_what_people_settle_in_a_later_study_counts_as_known(long_run, sampled, first, second):
+    def offer(study):
+        return offer_for(long_run, Wish(0.9, 0.95, study))
+
+    def verdicts(study):
+        return {int(fact["tail_name"][1:]): fact["verdict"] for fact in offer(study).facts()}
+
+    def judge_the_top(name, simulated):
+        later = create_study(name, [long_run], [first, second], Design(top=300))
+        judge_truthfully(later, simulated)
+
+    study, replica = sampled(150), sampled(150, "replica", fresh=True)
+    before, replicated = verdicts(study), verdicts(replica)
+    assert [n for n in before if n < 300 and not is_right(n)]
+    judge_the_top("simulated", simulated=True)
+    assert verdicts(study) == before
+
+    judge_the_top("people", simulated=False)
+    top = {n: verdict for n, verdict in verdicts(study).items() if n < 300}
+    assert top == {n: "yes" for n in range(300) if n % 10 and is_right(n)}
+    assert "Other studies have settled" in offer(study).message
+    assert verdicts(replica) == replicated
+
+
 def test_asking_locks_the_answers_of_a_researcher_who_annotates(
     run, make_study, researcher, first, client_of
 ):
     both_answer(make_study(annotators=[researcher, first]), 1, "yes", "no")
     assert "Settle the 1 fact" in client_of(researcher).get(f"/runs/{run.pk}/new-facts/").text
+    assert [seat.member.user for seat in Seat.objects.filter(locked=True)] == [researcher]
+
+
+def test_it_locks_them_in_the_other_studies_that_it_reads(run, make_study, researcher, first):
+    study = make_study()
+    both_answer(make_study("later", annotators=[researcher, first]), 1, "yes", "no")
+    offer_for(run, Wish(0.9, 0.95, study), researcher)
     assert [seat.member.user for seat in Seat.objects.filter(locked=True)] == [researcher]

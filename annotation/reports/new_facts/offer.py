@@ -1,12 +1,13 @@
 """The answer to a wish. The page, the command and the API all ask here."""
 
-from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 
 from django.contrib.auth.models import User
 
-from annotation.judging.answers import disclosure
+from annotation.judging.answers import disclosures
+from annotation.judging.models import Study
+from annotation.judging.verdicts import peers_of
 from annotation.reports.measures import Row
 from annotation.reports.new_facts import prose
 from annotation.reports.new_facts.records import ExportedFacts
@@ -24,7 +25,7 @@ def offer_for(run: Run, wish: Wish, reader: User | None = None) -> Offer:
     """It tells of everyone's answers, so it locks those of a reader who also annotates."""
     if not (study := study_for(run, wish.study)):
         raise InputError(prose.without_a_study(run))
-    with disclosure(study, reader) if reader else nullcontext():
+    with disclosures(Study.objects.filter(pk=study.pk) | peers_of(study), reader):
         sample = Sample.of(run, study)
     if not sample.judged:
         raise InputError(prose.without_new_facts(run, study))

@@ -114,6 +114,8 @@ def _source(sample: Sample) -> Iterator[str]:
         f"This rests on the study “{study}”, whose top {study.top:,} on the "
         f"{study.get_test_set_display().lower()} has {counted(len(sample.judged), 'new fact')}."
     )
+    if sample.from_elsewhere:
+        yield f"Other studies have settled {sample.from_elsewhere:,} of them since it began."
     if sample.simulated:
         yield "It counts simulated answers."
 

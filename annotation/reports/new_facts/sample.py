@@ -7,6 +7,7 @@ from django.db.models import Count, Q, QuerySet
 
 from annotation.judging.lists import Judged, judged_lists
 from annotation.judging.models import Entry, Study, Task
+from annotation.judging.verdicts import settled_elsewhere
 from modeling.errors import InputError
 from modeling.experiments.models import Run
 from modeling.results import Candidate, Results
@@ -49,6 +50,7 @@ class Sample:
     results: Results
     candidates: list[Candidate]
     judged: list[Judged]
+    from_elsewhere: int  # How many of the verdicts are other studies', and were not inherited.
 
     @classmethod
     def of(cls, run: Run, study: Study) -> Self:
@@ -61,7 +63,14 @@ class Sample:
         judged = judged_lists(study)[Entry.Role.TOP, run.pk]
         known = set(map(tuple, results.corpus.known_test_facts.tolist()))
         new = [place for place, each in enumerate(top) if (each.pair, each.relation) not in known]
-        return cls(study, results, [top[place] for place in new], [judged[place] for place in new])
+        elsewhere, taken = settled_elsewhere(study, results.corpus.test), 0
+        for place in new:
+            own, other = judged[place], elsewhere.get((top[place].pair, top[place].relation_name))
+            # The sample stays the study's own: others' verdicts are known, but no evidence.
+            if other and own.right is None and not own.sampled and own.cohort is not None:
+                judged[place], taken = own._replace(right=other.stated), taken + 1
+        candidates, judged = [top[place] for place in new], [judged[place] for place in new]
+        return cls(study, results, candidates, judged, taken)
 
     @property
     def scores(self) -> list[float]:
