@@ -63,7 +63,7 @@ class StudyDocument(Document):
 
     def on_every_row(self) -> Row:
         study = self.report["study"]
-        return {key: study[key] for key in _ON_EVERY_ROW} | {"late_runs": len(study["late_runs"])}
+        return _about(study) | {"late_runs": len(study["late_runs"])}
 
     def sheets(self) -> dict[str, list[Row]]:
         return {
@@ -99,7 +99,9 @@ class TrainingStudyDocument(Document):
         }
 
     def on_every_row(self) -> Row:
-        return {key: self.report["study"][key] for key in _ON_EVERY_ROW if key != "test_set"}
+        return {
+            key: cell for key, cell in _about(self.report["study"]).items() if key != "test_set"
+        }
 
     def sheets(self) -> dict[str, list[Row]]:
         return self.figures() | {"changes": self.report["training"]["changes"]}
@@ -108,6 +110,16 @@ class TrainingStudyDocument(Document):
 def document_of(study: Study, most_facts: int | None = None) -> Document:
     kind = TrainingStudyDocument if study.kind == Study.Kind.TRAINING else StudyDocument
     return kind(build_report(study, most_facts))
+
+
+def _about(study: Row) -> Row:
+    """A study without a run that was trained with verdicts has no column for them."""
+    about = {key: study[key] for key in _ON_EVERY_ROW}
+    if trained := study["runs_with_verdicts"]:
+        simulated = [run for run, counts in trained.items() if counts["simulated"]]
+        about["trained_with_verdicts"] = "; ".join(trained)
+        about["trained_with_simulated_verdicts"] = "; ".join(simulated)
+    return about
 
 
 def _as_in_papers(report: Report) -> list[Row]:

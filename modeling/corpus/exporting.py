@@ -1,8 +1,8 @@
 """Splits as OpenNRE JSON lines: as they are, filtered by descriptions, or cleaned by a selector."""
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import NamedTuple, Self
 
@@ -40,6 +40,7 @@ class Export:
 
     corpus: Corpus
     parts: list[Part]
+    marks: Mapping[str, str] = field(default_factory=dict)  # Further fields of every row.
 
     def __len__(self) -> int:
         return sum(len(part.labels) for part in self.parts)
@@ -59,6 +60,7 @@ class Export:
         corpus, sentences = self.corpus, labels[:, 0]
         pairs = split.pairs[split.pairs_of(sentences)].tolist()
         spans = split.character_spans[sentences].tolist()
+        marks = "".join(f", {_quoted(key)}: {_quoted(text)}" for key, text in self.marks.items())
 
         @cache
         def named(entity: int) -> tuple[str, str]:
@@ -78,7 +80,7 @@ class Export:
             yield (
                 f'{{"text": {_quoted(text)}, "h": {described(head, text, *at[:2])}, '
                 f'"t": {described(tail, text, *at[2:])}, '
-                f'"relation": {self._relations[relation]}}}\n'
+                f'"relation": {self._relations[relation]}{marks}}}\n'
             )
 
 

@@ -10,6 +10,7 @@ from django.http import FileResponse, Http404
 from django.utils.text import slugify
 
 from modeling.bundle import write_bundle
+from modeling.experiments.marks import MarkedFacts
 from modeling.experiments.models import Job, Run
 from modeling.fact_files import WRITERS
 
@@ -23,7 +24,7 @@ def model_response(run: Run) -> FileResponse:
 def facts_response(job: Job, name: str) -> FileResponse:
     if name not in FACT_FILES:
         raise Http404
-    write, facts = FACT_FILES[name], job.facts()
+    write, facts = FACT_FILES[name], MarkedFacts(job.facts(), job.predictor)
     return attachment(job.arguments["name"], f"-{name}", lambda file: write(file, facts))
 
 

@@ -1,11 +1,14 @@
 """Taking a corpus away, as a file or a download."""
 
+from dataclasses import replace
+
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from modeling.corpus.exporting import Export, export
 from modeling.errors import InputError
+from modeling.experiments.marks import marks_of
 from modeling.experiments.models import Corpus, Run
 from modeling.predictions import TrainingDecisions
 
@@ -31,7 +34,8 @@ def export_corpus(corpus: Corpus, split: str, filtered: bool, cleaned_by: Run | 
     if cleaned_by and cleaned_by.corpus_id != corpus.pk:
         raise InputError(f"The run “{cleaned_by}” is of “{cleaned_by.corpus}”, not of “{corpus}”.")
     selector = training_decisions(cleaned_by) if cleaned_by else None
-    return export(corpus.open(), split, filtered=filtered, selector=selector)
+    rows = export(corpus.open(), split, filtered=filtered, selector=selector)
+    return replace(rows, marks=marks_of(cleaned_by))
 
 
 def export_response(

@@ -61,10 +61,14 @@ class Run(Named):
         return by_title(self.held_out)
 
     @property
+    def on_simulated_verdicts(self) -> bool:
+        return bool(self.verdicts and self.verdicts["simulated"])
+
+    @property
     def verdict_mark(self) -> str:
         if not self.verdicts:
             return ""
-        return "with simulated verdicts" if self.verdicts["simulated"] else "with verdicts"
+        return "with simulated verdicts" if self.on_simulated_verdicts else "with verdicts"
 
     @property
     def overrides(self) -> str:

@@ -42,8 +42,9 @@ def _queue(run: Run, uploads: Mapping[str, files.Upload], **arguments: object) -
 
 def predict(attempt: jobs.Attempt) -> None:
     job = attempt.job
+    run = Run.objects.get(uses=job)
     paths = uploaded_paths(job) | {
-        "model": Run.objects.get(uses=job).model_path(),
+        "model": run.model_path(),
         "output": files.local_path(attempt.output),
     }
     attempt.update(stage="Reading the model and the sentences")
@@ -53,7 +54,7 @@ def predict(attempt: jobs.Attempt) -> None:
     journal.follow(child)
     with files.new_folder("facts") as folder:
         facts = Facts.open(paths["output"].replace(files.local_path(folder)))
-        attempt.finish(folder=folder, notes=_notes(facts))
+        attempt.finish(folder=folder, notes=[*_notes(facts), *filter(None, [run.overrides])])
     # One try is usually followed by another, whose wait would mostly be for torch to load.
     _children.keep_spare()
 

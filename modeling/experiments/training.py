@@ -8,6 +8,7 @@ from modeling.experiments import files
 from modeling.experiments.children import Child, Journal, start
 from modeling.experiments.conducting import finishing
 from modeling.experiments.jobs import Attempt
+from modeling.experiments.marks import mark_model
 from modeling.experiments.models import Run
 from modeling.experiments.runs import store_ranking
 from modeling.predictions import Predictions
@@ -22,6 +23,7 @@ def train(attempt: Attempt) -> None:
     attempt.update(stage="Ranking and evaluating")
     with files.new_folder("runs") as folder:
         files.local_path(attempt.output).replace(files.local_path(folder))
+        mark_model(files.local_path(folder), run)
         with Reporter(journal.record).timing("Ranking and evaluating"):
             corpus = run.corpus.open()
             scores = Predictions.open(files.local_path(folder)).scores

@@ -16,6 +16,7 @@ from annotation.reports.new_facts.sample import Sample, study_for
 from annotation.reports.new_facts.wish import Wish
 from annotation.stats.calibration import Calibration, Selection
 from modeling.errors import InputError
+from modeling.experiments.marks import MarkedFacts
 from modeling.experiments.models import Run
 
 _USUAL_PRECISIONS = (1.0, 0.99, 0.95, 0.9, 0.8, 0.7, 0.5)
@@ -49,14 +50,18 @@ class Offer:
 
     @cached_property
     def message(self) -> str:
-        if self.selection:
-            return prose.promise(self.wish, self.sample, self.calibration, self.selection)
-        return prose.refusal(self.wish, self.sample, self.calibration)
+        if not self.selection:
+            return prose.refusal(self.wish, self.sample, self.calibration)
+        promise = prose.promise(self.wish, self.sample, self.calibration, self.selection)
+        if self.run.on_simulated_verdicts:
+            return f"{promise} The run was trained {self.run.verdict_mark}."
+        return promise
 
-    def facts(self) -> ExportedFacts:
+    def facts(self) -> MarkedFacts:
         if not self.selection:
             raise InputError(self.message)
-        return ExportedFacts(self.sample, self.calibration, self.selection, self._on_every_fact())
+        facts = ExportedFacts(self.sample, self.calibration, self.selection, self._on_every_fact())
+        return MarkedFacts(facts, self.run)
 
     def summary(self) -> Row:
         calibration, selection = self.calibration, self.selection

@@ -3,6 +3,7 @@ from pathlib import Path
 
 from dsre_app.management.base import Outcome, WorkbenchCommand, output_file, table_format, wrote
 from modeling.errors import InputError
+from modeling.experiments.marks import marked_table
 from modeling.experiments.models import Run
 from modeling.prediction_tables import ranking_rows
 from modeling.tables import write_delimited
@@ -21,9 +22,10 @@ class Command(WorkbenchCommand):
         if given.top is not None and given.top < 1:
             raise InputError("--top must be at least 1.")
         extension = table_format(given.output, ("csv", "tsv", "xlsx"))
-        results = Run.named(given.run).results()
+        run = Run.named(given.run)
+        results = run.results()
         ranking = results.ranking.take(slice(given.top))
-        rows = ranking_rows(results.corpus, ranking)
+        rows = marked_table(ranking_rows(results.corpus, ranking), run)
         with output_file(given.output) as file:
             if extension == "xlsx":
                 write_workbook(file, {"Predictions": rows})

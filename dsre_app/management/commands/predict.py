@@ -5,6 +5,7 @@ from dsre_app.management.base import Outcome, WorkbenchCommand, output_file, tab
 from dsre_app.management.outcomes import tell_of_skipped
 from modeling.columns import parse_choice
 from modeling.errors import InputError
+from modeling.experiments.marks import MarkedFacts
 from modeling.experiments.models import Run
 from modeling.fact_files import WRITERS
 from modeling.facts import LISTED_BY_DEFAULT
@@ -30,7 +31,8 @@ class Command(WorkbenchCommand):
 
     def run(self, given: Namespace) -> Outcome:
         write = WRITERS[table_format(given.output, WRITERS)]
-        model = Run.named(given.run).model_path()
+        run = Run.named(given.run)
+        model = run.model_path()
         if given.output.resolve() == given.file.resolve():
             raise InputError(f"The output would replace {given.file.name}. Give another file.")
         with output_file(given.output) as file:
@@ -41,7 +43,7 @@ class Command(WorkbenchCommand):
                 top=given.top,
                 min_score=given.min_score,
             )
-            write(file, facts)
+            write(file, MarkedFacts(facts, run))
         skipped = [row._asdict() for row in facts.skipped]
         tell_of_skipped(skipped, self.progress)
         text, data = wrote(given.output, len(facts), "facts")
