@@ -15,6 +15,7 @@ from django.db.models.functions import Cast
 
 from annotation.judging.models import Entry, Judgement, Seat, Study, Task, Verdict
 from annotation.reports.facts import known_facts
+from modeling.predictions import Decision
 from modeling.tables import write_delimited
 
 # Its "sentences" stay the JSON text that is stored: decoding it to encode it again is slow.
@@ -73,6 +74,8 @@ def verdicts_of(study: Study) -> Iterator[Record]:
     )
     while batch := list(islice(rows, _BATCH)):
         entries = Entry.objects.filter(task__in=[row[0] for row in batch], run__in=list(runs))
+        # Such an entry only keeps a place: the verdict is on the whole bag, not on a selection.
+        entries = entries.exclude(role=Entry.Role.SELECTED, decision=Decision.UNLABELED)
         places = _by_task(entries.order_by("pk").values_list("task", "run", "role", "rank"))
         seats = Seat.objects.filter(task__in=[row[1] for row in batch], support__isnull=False)
         supports = _by_task(seats.values_list("task", "support"))

@@ -6,6 +6,7 @@ from annotation.judging.members import remove_member
 from annotation.judging.resolution import decide, reopen
 from annotation.judging.studies import add_runs, close_study, set_target
 from annotation.reports.outline import StudyDocument
+from annotation.reports.records import verdicts_of
 from annotation.reports.report import build_report
 from modeling.experiments.corpora import import_corpus
 from modeling.experiments.runs import import_run
@@ -105,6 +106,8 @@ def test_a_fact_with_nothing_selected_is_wrong_without_a_question(make_study, ru
     assert all(task.item.sentences for task in study.tasks.all())
     assert before["accuracy_bounds"] == (0, 3 / 6)
     assert values(after, "accuracy", "whole_bag") == (3 / 6, 4 / 6)
+    roles = [(r["role"], r["rank"]) for verdict in verdicts_of(study) for r in verdict["runs"]]
+    assert sorted(rank for role, rank in roles if role == "selected") == [2, 4, 5]
 
 
 def test_resolving_never_changes_agreement(study, researcher):
