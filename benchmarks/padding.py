@@ -1,6 +1,7 @@
 """The transformer with batches by length, beside the same model padded to a fixed length."""
 
 import argparse
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from types import MethodType
@@ -61,7 +62,7 @@ def measure(corpus: Corpus, case: Case, given: argparse.Namespace) -> Array:
             split.take(np.sort(chance.choice(split.pair_count, given.pairs, replace=False)))
             for split in (corpus.train, corpus.test)
         )
-        sample = Corpus(**vars(corpus) | {"train": train, "dev": test.take(np.arange(0))})
+        sample = replace(corpus, train=train)
         trainer = Trainer(extractor, divide(sample, config, Reporter(lambda event: None)), config)
         for times, encoder.batches in zip(turn, ways, strict=True):  # type: ignore[assignment]
             times[0] = seconds_of(partial(trainer.run_epoch, 1, lambda share: None), device)

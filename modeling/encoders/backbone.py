@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import torch
@@ -34,6 +35,8 @@ class Backbone:
     def fetch(cls, model: str) -> Self:
         """With its pretrained weights, by its name on the hub or from a folder."""
         check_installed()
+        if model.startswith(("/", ".", "~")) and not Path(model).is_dir():
+            raise InputError(f"There is no folder “{model}” on the machine that trains.")
         from transformers import AutoModel, AutoTokenizer, logging
 
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]

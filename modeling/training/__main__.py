@@ -55,7 +55,9 @@ def _train(arguments: argparse.Namespace) -> None:
     reporter.send({"event": "progress", "stage": stage, "fraction": 1})
     with reporter.timing(stage):
         # Exports and the browser set the decisions against the corpus's own labels.
-        scores, decisions = review_training_split(corpus, arguments.output, arguments.device)
+        scores, decisions = review_training_split(
+            corpus, arguments.output, arguments.device, trained_on
+        )
     scores.save(arguments.output)
     if decisions:
         decisions.save(arguments.output)

@@ -1,7 +1,7 @@
 """A trained extractor with all that it takes to use it, and its folder of files."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -15,7 +15,7 @@ from modeling.arrays import ArrayFolder
 from modeling.atomic import write_atomically
 from modeling.bundle import FORMAT_VERSION, WEIGHTS, NoModelError, read_model
 from modeling.config import RunConfig
-from modeling.config.transformer import check_installed
+from modeling.config.transformer import TransformerSettings, check_installed
 from modeling.corpus import Split
 from modeling.encoders.backbone import Backbone
 from modeling.errors import InputError
@@ -23,6 +23,7 @@ from modeling.methods.base import Extractor
 from modeling.methods.creation import create_extractor
 from modeling.training.subwords import in_subwords
 
+_MARKS = "trained_with", "caveat"
 _WORD_VECTORS = ".embedding.words"
 
 
@@ -33,6 +34,7 @@ class Model:
     words: list[str]  # A word's id is its index; any larger id is the unknown word.
     extractor: Extractor
     backbone: Backbone | None = None  # A transformer, whose tokens stand in place of `words`.
+    marks: Mapping[str, object] = field(default_factory=dict)  # Of verdicts that it trained with.
 
     @classmethod
     def create(
@@ -56,10 +58,11 @@ class Model:
         ArrayFolder(path).write_header(
             "model",
             FORMAT_VERSION,
-            config=self.config.record(),
+            config=_for_others(self.config).record(),
             relations=self.relations,
             words=self.words,
             transformer=self.backbone and self.backbone.record(),
+            **self.marks,
         )
 
     @classmethod
@@ -82,7 +85,17 @@ class Model:
         except (AttributeError, LookupError, RuntimeError, TypeError) as error:
             raise NoModelError(path, "its weights and its description do not agree") from error
         model.extractor.eval()
-        return model
+        return replace(model, marks={name: header[name] for name in _MARKS if name in header})
+
+
+def _for_others(config: RunConfig) -> RunConfig:
+    """A bundle is passed on, so it does not say where on this machine a transformer lay."""
+    settings = config.encoder_settings
+    if isinstance(settings, TransformerSettings) and (folder := Path(settings.model)).is_absolute():
+        return replace(
+            config, encoder_settings=replace(settings, model=f"{folder.name} (a folder)")
+        )
+    return config
 
 
 def _texts(listed: object) -> list[str]:

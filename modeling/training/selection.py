@@ -16,13 +16,16 @@ from modeling.training.prediction import predict
 
 @explaining_lack_of_memory()
 def review_training_split(
-    corpus: Corpus, folder: Path, device: str
+    corpus: Corpus, folder: Path, device: str, trained_on: Corpus | None = None
 ) -> tuple[TrainingScores, TrainingDecisions | None]:
-    """In one pass, with the model saved in `folder`. Only a selector has decisions."""
+    """In one pass, with the model saved in `folder`. Only a selector has decisions.
+
+    `trained_on` is the corpus as verdicts corrected it, if any did.
+    """
     model, train = Model.open(folder), corpus.train
     split = model.in_own_words(train, corpus.words)
     predictions = predict(model.extractor.to(choose_device(device)), split, model.config)
-    dev = divide(corpus, model.config, Reporter(lambda event: None)).dev
+    dev = divide(trained_on or corpus, model.config, Reporter(lambda event: None)).dev
     development = np.isin(train.pair_hashes, dev.pair_hashes if dev else [])
     scores = TrainingScores.of(predictions.scores, development)
     if predictions.decisions is None:

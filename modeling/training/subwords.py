@@ -4,6 +4,7 @@ import re
 from array import array
 from dataclasses import replace
 from itertools import batched
+from typing import cast
 
 import numpy as np
 
@@ -38,7 +39,7 @@ def in_subwords(split: Split, backbone: Backbone) -> Split:
         for encoding, four in zip(encodings, places, strict=True):
             tokens.extend(encoding.ids)
             lengths.append(len(encoding))
-            marks.extend(map(encoding.char_to_token, four))
+            marks.extend(cast(int, encoding.char_to_token(place)) for place in four)
     return replace(
         split,
         tokens=np.asarray(tokens),

@@ -43,7 +43,13 @@ class Subwords:
             raise TrainingError(str(error)) from error
         self.corpus = corpus_in_subwords(corpus, self.backbone)
         weights = self.backbone.network.num_parameters()
-        self.description = f"The encoder starts from {settings.model} ({weights:,} weights)."
+        lengths = np.diff(self.corpus.train.token_offsets)
+        cut = np.count_nonzero(lengths > settings.max_tokens) / max(len(lengths), 1)
+        self.description = (
+            f"The encoder starts from {settings.model} ({weights:,} weights). {cut:.0%} of the "
+            f"training sentences exceed max_tokens, and are cut to {settings.max_tokens} tokens "
+            "around the entities."
+        )
 
 
 WordSource = BareWords | Pretrained | SkipGram | Subwords

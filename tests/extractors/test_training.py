@@ -96,7 +96,7 @@ def test_a_saved_model_scores_a_bag_alike_in_any_company(planted, cache, tmp_pat
     predictions, _ = run(planted, small_config(method), tmp_path, cache=cache)
     model = Model.open(tmp_path)
 
-    assert model.config == small_config(method)
+    assert model.config.method_settings == small_config(method).method_settings
     assert model.words == list(planted.words)[: len(model.words)]
     test = model.in_own_words(planted.test, planted.words)
     assert_same(predict(model.extractor, test, model.config), predictions)

@@ -22,7 +22,7 @@ from modeling.training.model import Model
 from modeling.training.sentences import TokenStore
 from modeling.training.subwords import in_subwords, marked
 from tests.devices.tiny import tiny_model
-from tests.extractors.corpora import run, small_config
+from tests.extractors.corpora import notes, run, small_config
 
 CPU = torch.device("cpu")
 # Its weights are random, so it needs the larger steps of a model that starts from scratch.
@@ -142,7 +142,7 @@ def test_states_are_those_of_the_model_on_each_passage_alone(planted, kind):
 
 
 def test_a_bundle_needs_neither_the_models_folder_nor_tells_of_it(planted, tmp_path):
-    folder = shutil.copytree(tiny_model(), tmp_path / "private")
+    folder = shutil.copytree(tiny_model(), tmp_path / "private" / "tiny")
     run(planted, small_config("passage", model=folder), tmp_path)
     sentence = "w1 Ada born w2 Leeds", "Ada", "Leeds"
     before = library.load(tmp_path)
@@ -152,7 +152,7 @@ def test_a_bundle_needs_neither_the_models_folder_nor_tells_of_it(planted, tmp_p
     after = library.load(tmp_path / "bundle.zip")
 
     assert list(after.predict([sentence])) == list(before.predict([sentence]))
-    assert "private" not in json.dumps(after.model.backbone.record())
+    assert "private" not in (tmp_path / "model.json").read_text()
 
 
 def test_a_bundle_cannot_name_code_to_run(backbone):
@@ -188,6 +188,24 @@ def test_an_incomplete_folder_is_explained(planted, tmp_path, removed, cause):
 
     with pytest.raises(TrainingError, match=cause):
         run(planted, small_config("passage", model=folder), tmp_path)
+
+
+@pytest.mark.parametrize("model", ["./absent", "/absent/model", "~/absent"])
+def test_a_folder_that_is_not_there_is_not_sought_on_the_hub(model):
+    with pytest.raises(InputError, match="no folder"):
+        Backbone.fetch(model)
+
+
+def test_a_run_says_how_many_sentences_were_cut(planted, tmp_path):
+    texts = planted.train.texts
+    lengths = np.array(
+        [len(text.split()) + 4 + 2 * len(text.partition("head")[2].split()[0]) for text in texts]
+    )
+
+    _, events = run(planted, small_config("passage", epochs=1, max_tokens=14), tmp_path)
+
+    assert 0 < (lengths > 14).mean() < 1
+    assert f"{(lengths > 14).mean():.0%} of the training sentences" in notes(events)
 
 
 def test_a_model_that_is_no_encoder_or_too_short_is_explained(planted, tmp_path):

@@ -57,6 +57,9 @@ def test_every_file_is_marked(make_round, make_study, corpus, command, tmp_path,
         header = json.loads(files.read("model.json"))
     assert (header["trained_with"]["simulated"], header["caveat"]) == (6, CAVEAT)
 
+    library.load(bundle).save(copy := tmp_path / "copy.zip")
+    assert library.load(copy).model.marks == {"trained_with": run.verdicts, "caveat": CAVEAT}
+
     library.load(bundle).predict_file(sentences).save(storage / "scored")
     job = Job(predictor=run, folder="scored", arguments={"name": "new"})
     assert json.loads(b"".join(facts_response(job, "facts.jsonl")).splitlines()[0])["caveat"]
