@@ -37,7 +37,7 @@ class TransformerSettings(EncoderSettings):
     )
     inner_dropout: bool = setting(False, "Use the model's own dropout, which is slow on a CPU.")
     name_dropout: float = setting(
-        0.2, "Share of the texts read without their names in training.", 0, 0.9
+        0.1, "Share of the texts read without their names in training.", 0, 0.9
     )
 
     def __post_init__(self) -> None:
