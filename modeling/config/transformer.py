@@ -50,5 +50,5 @@ class TransformerSettings(EncoderSettings):
 class PassageSettings(MethodSettings):
     passage_tokens: int = setting(256, "A longer bag is read as several passages.", 16, 8192)
     evidence_threshold: float = setting(
-        0.2, "A sentence is selected if its weight as evidence reaches this."
+        0.7, "A sentence is selected if its weight as evidence reaches this."
     )

@@ -12,7 +12,7 @@ from torch.nn import functional as F
 
 from modeling.arrays import Array, bounded_slices, offsets_of
 from modeling.config.transformer import PassageSettings
-from modeling.corpus import Corpus
+from modeling.corpus import NA, Corpus
 from modeling.encoders.base import Sentences
 from modeling.encoders.segments import Segments
 from modeling.encoders.transformer import Transformer
@@ -20,11 +20,13 @@ from modeling.methods.base import Batch, Extractor, Scores, Step
 from modeling.predictions import Decision
 
 _PULL, _LOGIT, _WORDING = range(3)
+_SURE_ENOUGH = 3.0  # A logit. A surer bag would carry even its idle sentences with it.
 
 
 class Passage(Extractor):
     settings: PassageSettings
     encoder: Transformer
+    usual_logits: Tensor  # [R], of each relation's share of the training pairs
 
     def __init__(self, settings: PassageSettings, encoder: Transformer, relations: int) -> None:
         super().__init__(settings, encoder, relations)
@@ -33,6 +35,7 @@ class Passage(Extractor):
         self.token_classifier = nn.Linear(width, relations, bias=False)
         for layer in self.classifier, self.queries, self.token_classifier:
             nn.init.normal_(layer.weight, std=0.01)
+        self.register_buffer("usual_logits", torch.zeros(relations))
         longest = encoder.backbone.longest_input or settings.passage_tokens
         self.room = min(settings.passage_tokens, longest) - 1  # The opener takes one.
 
@@ -41,9 +44,9 @@ class Passage(Extractor):
         """Start from each relation's frequency, or the first epoch goes on learning it."""
         train = corpus.train
         counts = np.bincount(train.facts[:, 1], minlength=self.relations)
-        counts[0] = np.count_nonzero(~train.positive)
+        counts[NA] = np.count_nonzero(~train.positive)
         shares = torch.from_numpy((counts + 1) / (train.pair_count + 2))
-        self.classifier.bias.copy_(shares.logit())
+        self.classifier.bias.copy_(self.usual_logits.copy_(shares.logit()))
 
     def learn(self, batch: Batch, step: Step) -> None:
         summaries = self._summarise(batch.sentences, self.passages(batch.sentences, batch.bags))
@@ -66,12 +69,12 @@ class Passage(Extractor):
         return Scores(F.logsigmoid(_bag_logits(vectors, bags)), decisions)
 
     def weigh(self, vectors: Tensor, bags: Segments) -> Tensor:
-        """The bag must bear the fact out, and so must the sentence's wording.
+        """The bag's odds, times the factor by which the sentence's wording raises the usual odds.
 
         Given the names, the model would vouch for any sentence about a pair that it knows.
         """
-        of_bag = bags.spread(_bag_logits(vectors, bags)).sigmoid()
-        return (of_bag * vectors[:, _WORDING].sigmoid()).sqrt()
+        of_bag = bags.spread(_bag_logits(vectors, bags)).clamp(max=_SURE_ENOUGH)
+        return (of_bag + vectors[:, _WORDING] - self.usual_logits).sigmoid()
 
     def passages(self, sentences: Sentences, bags: Segments) -> Array:
         """How many sentences each passage holds. A bag fills as many as it needs."""

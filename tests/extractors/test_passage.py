@@ -8,6 +8,7 @@ import torch
 
 from modeling import library
 from modeling.encoders.segments import Segments
+from modeling.new_sentences import gather_bags
 from modeling.predictions import Decision
 from modeling.training.batches import Bags, Batcher
 from modeling.training.model import Model
@@ -69,18 +70,31 @@ def test_it_selects_the_sentences_that_state_the_fact_or_none(trained, planted):
     assert Decision.FALLBACK not in decisions
 
 
-def test_evidence_is_the_geometric_mean_of_the_bag_and_the_sentence_without_names(trained):
-    predictor = library.Predictor(trained[0])
+def test_evidence_is_the_bags_odds_raised_by_the_wording(trained, monkeypatch):
+    extractor = trained[0].extractor
+    monkeypatch.setattr(extractor, "usual_logits", torch.tensor([1 / 4]).log())
+    odds = [[1, 2, 1 / 4], [1, 2, 1], [1, 1e6, 1 / 400]]  # Pull, logit and wording of each.
 
-    def wording(head, tail, *others):
-        bag = [(f"w1 {head} {word} w2 {tail}", head, tail) for word in ("born", *others)]
-        [fact] = predictor.predict(bag, top=1)
-        return fact["evidence"][0]["weight"] ** 2 / fact["score"], fact["score"]
+    weights = extractor.weigh(torch.tensor(odds).log()[:, :, None], Segments.of([2, 1]))
 
-    (alone, score), (in_company, other_score) = wording("a", "b"), wording("c", "d", "w3", "w4")
+    found = (weights / (1 - weights)).flatten().tolist()
+    assert found == pytest.approx([2, 8, np.exp(3) / 100], rel=1e-4)
 
-    assert alone == pytest.approx(in_company, rel=1e-3)
-    assert score != other_score
+
+def test_wording_depends_on_neither_names_nor_company(trained):
+    model = trained[0]
+
+    def wordings(head, tail, *words):
+        bag = [(f"w1 {head} {word} w2 {tail}", head, tail) for word in words]
+        split = model.in_own_words(gather_bags(bag).corpus.test, [])
+        sentences = TokenStore(split, 48, CPU).pack(np.arange(len(bag)))
+        read = model.extractor.read(sentences, Segments.of([len(bag)]), 2000)
+        return read[list(split.texts).index(bag[0][0])]
+
+    alone, in_company = wordings("a", "b", "born"), wordings("c", "d", "born", "w3", "w4")
+
+    torch.testing.assert_close(alone[2], in_company[2])
+    assert not torch.allclose(alone[1], in_company[1])
 
 
 def test_a_fact_with_no_selected_sentence_shows_its_best_as_the_fallback(trained, tmp_path):
