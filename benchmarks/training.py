@@ -73,7 +73,8 @@ def run_dsre(project: Project, name: str, *options: str) -> Figures:
     seconds = {work: float(figure) for work, figure in logged}
     testing = seconds["Predicting"] + seconds["Ranking and evaluating"]
     auc = run["held_out"]["auc"]
-    return Figures(seconds["Epoch 1"], testing, project.seconds, project.megabytes, auc)
+    total = project.seconds - seconds["Reviewing the training labels"]  # OpenNRE has no such step.
+    return Figures(seconds["Epoch 1"], testing, total, project.megabytes, auc)
 
 
 def main() -> None:
