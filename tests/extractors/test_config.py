@@ -70,7 +70,7 @@ def test_text_and_typed_values_give_the_same_config():
 @pytest.mark.parametrize(
     ("method", "encoder", "seed", "overrides", "message"),
     [
-        ("svm", "pcnn", 0, {}, "Unknown method 'svm'. Choose from: pu, gan, att, ave"),
+        ("svm", "pcnn", 0, {}, "Unknown method 'svm'. Choose from: pu, gan, passage, att"),
         ("pu", "rnn", 0, {}, "Unknown encoder 'rnn'. Choose from: pcnn, cnn"),
         ("att", "pcnn", 0, {"alpha": 0.5}, "Unknown setting 'alpha'. Choose from: epochs, "),
         ("pu-comb", "pcnn", 0, {"beta": 0.5}, "Unknown setting 'beta'"),

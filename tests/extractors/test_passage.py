@@ -1,5 +1,6 @@
 """The passage method, with a tiny transformer."""
 
+import copy
 import random
 
 import numpy as np
@@ -70,9 +71,9 @@ def test_it_selects_the_sentences_that_state_the_fact_or_none(trained, planted):
     assert Decision.FALLBACK not in decisions
 
 
-def test_evidence_is_the_bags_odds_raised_by_the_wording(trained, monkeypatch):
-    extractor = trained[0].extractor
-    monkeypatch.setattr(extractor, "usual_logits", torch.tensor([1 / 4]).log())
+def test_evidence_is_the_bags_odds_raised_by_the_wording(trained):
+    extractor = copy.deepcopy(trained[0].extractor)
+    extractor.usual_logits = torch.tensor([1 / 4]).log()
     odds = [[1, 2, 1 / 4], [1, 2, 1], [1, 1e6, 1 / 400]]  # Pull, logit and wording of each.
 
     weights = extractor.weigh(torch.tensor(odds).log()[:, :, None], Segments.of([2, 1]))
