@@ -54,19 +54,19 @@ def evaluate(
     if test.described.any():
         populations["filtered"] = ~test.suspect
     hits = ranking.among(gold)
-    results = {"full": _scores(ranking, hits, gold[:, 1], corpus.lost_test_facts)}
-    tops = {"full": ranking}
+
+    def scores_of(part: Ranking, its_hits: Array, its_gold: Array, lost: int) -> dict[str, Any]:
+        scores = _scores(part, its_hits, its_gold[:, 1], lost)
+        if corrections:
+            judged = part.take(slice(max(CUTOFFS))).among(corrections.facts)
+            scores["judged_at"] = _shares_of_tops(judged)
+        return scores
+
+    results = {"full": scores_of(ranking, hits, gold, corpus.lost_test_facts)}
     for name, pairs in populations.items():
         inside = pairs[ranking.pairs]
         lost = corpus.lost_test_facts if name == "filtered" else 0
-        results[name] = _scores(
-            ranking.take(inside), hits[inside], gold[pairs[gold[:, 0]], 1], lost
-        )
-        tops[name] = ranking.take(np.flatnonzero(inside)[: max(CUTOFFS)])
-    if corrections:
-        for name, top in tops.items():
-            judged = top.take(slice(max(CUTOFFS))).among(corrections.facts)
-            results[name]["judged_at"] = _shares_of_tops(judged)
+        results[name] = scores_of(ranking.take(inside), hits[inside], gold[pairs[gold[:, 0]]], lost)
     return results
 
 

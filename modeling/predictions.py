@@ -1,16 +1,15 @@
 """What a trained extractor says about the test split, and about the training one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import IntEnum
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
 from modeling.arrays import Array, ArrayFolder
 
 FORMAT_VERSION = 1
-_TRAINING, _TRAINING_SCORES = "training", "training_scores"
 
 
 class Decision(IntEnum):
@@ -39,8 +38,33 @@ class Predictions:
 
 
 @dataclass(frozen=True)
-class TrainingScores:
+class _OfTraining:
+    """Arrays about the training split, in a folder of their own within a run's."""
+
+    folder: ClassVar[str]
+    header: ClassVar[str]
+
+    def save(self, path: Path) -> None:
+        folder = ArrayFolder(path / self.folder)
+        folder.write(vars(self))
+        folder.write_header(self.header, FORMAT_VERSION)
+
+    @classmethod
+    def open(cls, path: Path) -> Self | None:
+        """None for a run that was stored without them."""
+        folder = ArrayFolder(path / cls.folder)
+        if not folder.path.exists():
+            return None
+        folder.header(cls.header, FORMAT_VERSION)
+        return cls(*(folder.array(each.name) for each in fields(cls)))
+
+
+@dataclass(frozen=True)
+class TrainingScores(_OfTraining):
     """The kept model's scores for its own training pairs, which show what labels it doubts."""
+
+    folder = "training_scores"
+    header = "scores"
 
     log_probabilities: Array  # [training pairs, trained relations], NA included
     development: Array  # [training pairs] It only helped to choose the epoch.
@@ -55,24 +79,13 @@ class TrainingScores:
         scores: Array = self.log_probabilities[facts[:, 0], facts[:, 1]].astype(np.float32)
         return scores
 
-    def save(self, path: Path) -> None:
-        folder = ArrayFolder(path / _TRAINING_SCORES)
-        folder.write(vars(self))
-        folder.write_header("scores", FORMAT_VERSION)
-
-    @classmethod
-    def open(cls, path: Path) -> Self | None:
-        """None for a run that was stored without them."""
-        folder = ArrayFolder(path / _TRAINING_SCORES)
-        if not folder.path.exists():
-            return None
-        folder.header("scores", FORMAT_VERSION)
-        return cls(folder.array("log_probabilities"), folder.array("development"))
-
 
 @dataclass(frozen=True)
-class TrainingDecisions:
+class TrainingDecisions(_OfTraining):
     """A selector's decisions on the sentences of the training pairs that have a fact."""
+
+    folder = "training"
+    header = "decisions"
 
     sentences: Array  # sorted indices into the training split
     decisions: Array  # [sentences, trained relations]
@@ -87,17 +100,3 @@ class TrainingDecisions:
         rows = np.searchsorted(self.sentences, labels[:, 0])
         kept: Array = self.decisions[rows, labels[:, 1]] != Decision.UNLABELED
         return kept
-
-    def save(self, path: Path) -> None:
-        folder = ArrayFolder(path / _TRAINING)
-        folder.write(vars(self))
-        folder.write_header("decisions", FORMAT_VERSION)
-
-    @classmethod
-    def open(cls, path: Path) -> Self | None:
-        """None for a run that was stored without them."""
-        folder = ArrayFolder(path / _TRAINING)
-        if not folder.path.exists():
-            return None
-        folder.header("decisions", FORMAT_VERSION)
-        return cls(folder.array("sentences"), folder.array("decisions"))

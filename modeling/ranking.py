@@ -9,7 +9,7 @@ import numpy as np
 
 from modeling.arrays import Array, ArrayFolder, sorted_order, text_hash
 from modeling.corpus import Split
-from modeling.corpus.split import label_keys
+from modeling.corpus.split import is_among
 
 FORMAT_VERSION = 1
 
@@ -56,8 +56,7 @@ class Ranking:
     def among(self, facts: Array) -> Array:
         """Whether each candidate is one of these (pair, relation) facts."""
         found = np.isin(self.pairs, facts[:, 0])  # Quick, and it leaves few candidates.
-        keys = label_keys(self.pairs[found], self.relations[found])
-        found[found] = np.isin(keys, label_keys(*facts.T))
+        found[found] = is_among(np.column_stack([self.pairs[found], self.relations[found]]), facts)
         return found
 
     def of_pair(self, pair: int) -> dict[str, Place]:

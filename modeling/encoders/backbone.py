@@ -60,7 +60,6 @@ class Backbone:
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> Self:
         """Without its weights, and without a call on the hub."""
-        check_installed()
         from tokenizers import Tokenizer
         from transformers import AutoConfig, AutoModel
 

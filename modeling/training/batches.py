@@ -27,7 +27,7 @@ class Bags:
     offsets: Array  # [bags + 1]
     pairs: Array  # [bags], sorted
     labels: Array  # [bags]
-    facts: Array  # [_, 2] every (pair, label), sorted, NA included
+    by_label: "Bags | None" = None  # Those that these were merged from, which have every label.
 
     @classmethod
     def labeled(cls, split: Split, pairs: Array) -> Self:
@@ -39,10 +39,7 @@ class Bags:
         kept = kept[np.lexsort((labels[kept], owners[kept]))]
         sentences, owners, labels = sentences[kept], owners[kept], labels[kept]
         starts = np.flatnonzero(np.diff(owners, prepend=-1) | np.diff(labels, prepend=-1))
-        facts = np.column_stack([owners[starts], labels[starts]])
-        return cls(
-            split, sentences, np.append(starts, len(kept)), owners[starts], labels[starts], facts
-        )
+        return cls(split, sentences, np.append(starts, len(kept)), owners[starts], labels[starts])
 
     @classmethod
     def unlabeled(cls, split: Split, pairs: Array) -> Self:
@@ -50,14 +47,13 @@ class Bags:
         kept = np.flatnonzero(pairs)
         sentences = members_of(split.bag_offsets, kept)
         offsets = offsets_of(split.bag_sizes[kept])
-        labels = np.full(len(kept), NA)
-        return cls(split, sentences, offsets, kept, labels, np.column_stack([kept, labels]))
+        return cls(split, sentences, offsets, kept, np.full(len(kept), NA))
 
     def whole_pairs(self) -> Self:
         """One bag for each pair, with all of its sentences and the first of its labels."""
         pairs, first = np.unique(self.pairs, return_index=True)
         whole = self.unlabeled(self.split, np.isin(np.arange(self.split.pair_count), pairs))
-        return replace(whole, labels=self.labels[first], facts=self.facts)
+        return replace(whole, labels=self.labels[first], by_label=self)
 
     def __len__(self) -> int:
         return len(self.pairs)
@@ -123,12 +119,13 @@ class Batcher:
 
     def _labels_of_pairs(self, pairs: Array) -> Array:
         """[pairs, relations] bool"""
-        owners, labels = self.bags.facts.T
-        first, last = (np.searchsorted(owners, pairs, side=side) for side in ("left", "right"))
+        bags = self.bags.by_label or self.bags
+        first = np.searchsorted(bags.pairs, pairs, side="left")
+        last = np.searchsorted(bags.pairs, pairs, side="right")
         rows, place = owners_and_places(last - first)
         siblings = first[rows] + place
         known = np.zeros((len(pairs), self.relations), dtype=bool)
-        known[rows, labels[siblings]] = True
+        known[rows, bags.labels[siblings]] = True
         return known
 
 

@@ -80,9 +80,7 @@ def moved_to_na(bags: Bags, moved: Array) -> Bags:
     rows = np.stack([bags.pairs[owners], labels[owners], bags.sentences], axis=1)[kept[owners]]
     rows = np.unique(rows, axis=0)
     keys, sizes = np.unique(rows[:, :2], axis=0, return_counts=True)
-    return Bags(
-        bags.split, rows[:, 2], offsets_of(sizes), keys[:, 0].copy(), keys[:, 1].copy(), keys
-    )
+    return Bags(bags.split, rows[:, 2], offsets_of(sizes), *keys.T.copy())
 
 
 def _frequent_relations(labels: Array, most: int) -> list[int]:

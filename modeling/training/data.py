@@ -24,7 +24,7 @@ class TrainingData:
 def divide(corpus: Corpus, config: RunConfig, reporter: Reporter) -> TrainingData:
     """Give every pair outside the test split its part in the run."""
     settings, train = config.method_settings, corpus.train
-    dev, pairs = _development(corpus, settings.fold, reporter)
+    dev, pairs = development_split(corpus, settings.fold, reporter)
     withheld = _withheld_pairs(train, pairs, config, reporter)
     unlabeled: list[Bags] = []
     if isinstance(settings, SemiSupervisedSettings):
@@ -52,7 +52,7 @@ def divide(corpus: Corpus, config: RunConfig, reporter: Reporter) -> TrainingDat
     return TrainingData(labeled, [bags for bags in unlabeled if len(bags)], dev)
 
 
-def _development(corpus: Corpus, fold: int, reporter: Reporter) -> tuple[Split | None, Array]:
+def development_split(corpus: Corpus, fold: int, reporter: Reporter) -> tuple[Split | None, Array]:
     """The development split, if there is a usable one, and the mask of pairs left for training."""
     train = corpus.train
     if fold:

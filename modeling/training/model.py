@@ -18,6 +18,7 @@ from modeling.config import RunConfig
 from modeling.config.transformer import TransformerSettings, check_installed
 from modeling.corpus import Split
 from modeling.encoders.backbone import Backbone
+from modeling.encoders.transformer import Transformer
 from modeling.errors import InputError
 from modeling.methods.base import Extractor
 from modeling.methods.creation import create_extractor
@@ -33,7 +34,6 @@ class Model:
     relations: list[str]  # NA first
     words: list[str]  # A word's id is its index; any larger id is the unknown word.
     extractor: Extractor
-    backbone: Backbone | None = None  # A transformer, whose tokens stand in place of `words`.
     marks: Mapping[str, object] = field(default_factory=dict)  # Of verdicts that it trained with.
 
     @classmethod
@@ -42,9 +42,13 @@ class Model:
     ) -> Self:
         """An untrained model. Word vectors have one more row than `words`, for unknown ones."""
         extractor = create_extractor(config, len(relations), start)
-        return cls(
-            config, relations, words, extractor, None if isinstance(start, Tensor) else start
-        )
+        return cls(config, relations, words, extractor)
+
+    @property
+    def backbone(self) -> Backbone | None:
+        """A transformer, whose tokens stand in place of `words`."""
+        encoder = self.extractor.encoder
+        return encoder.backbone if isinstance(encoder, Transformer) else None
 
     def in_own_words(self, split: Split, words: Iterable[str]) -> Split:
         """The split, whose tokens number `words`, with the numbers that this model gives them."""

@@ -7,7 +7,7 @@ import numpy as np
 from modeling.arrays import members_of
 from modeling.corpus import Corpus
 from modeling.predictions import TrainingDecisions, TrainingScores
-from modeling.training.data import divide
+from modeling.training.data import development_split
 from modeling.training.devices import choose_device, explaining_lack_of_memory
 from modeling.training.events import Reporter
 from modeling.training.model import Model
@@ -25,7 +25,8 @@ def review_training_split(
     model, train = Model.open(folder), corpus.train
     split = model.in_own_words(train, corpus.words)
     predictions = predict(model.extractor.to(choose_device(device)), split, model.config)
-    dev = divide(trained_on or corpus, model.config, Reporter(lambda event: None)).dev
+    fold = model.config.method_settings.fold
+    dev, _ = development_split(trained_on or corpus, fold, Reporter(lambda event: None))
     development = np.isin(train.pair_hashes, dev.pair_hashes if dev else [])
     scores = TrainingScores.of(predictions.scores, development)
     if predictions.decisions is None:

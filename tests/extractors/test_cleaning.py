@@ -105,9 +105,7 @@ def test_each_setting_of_the_search_changes_what_is_rejected(method, change):
 
 def test_a_pair_becomes_one_na_bag_only_if_it_loses_every_label():
     pairs, labels = np.array([0, 0, 1, 1, 2]), np.array([1, 2, 1, 2, 1])
-    bags = Bags(
-        None, np.array([0, 1, 1, 2, 2, 3]), np.array([0, 2, 3, 4, 5, 6]), pairs, labels, None
-    )
+    bags = Bags(None, np.array([0, 1, 1, 2, 2, 3]), np.array([0, 2, 3, 4, 5, 6]), pairs, labels)
 
     moved = moved_to_na(bags, np.array([True, True, True, False, False]))
 
