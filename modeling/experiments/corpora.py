@@ -57,6 +57,7 @@ def store_corpus(
             with files.local_path(f"{folder}/{_SKIPPED_ROWS}").open("wb") as file:
                 file.write(BOM_UTF8)  # Without it, Excel does not read the file as UTF-8.
                 write_delimited(file, [SkippedRow._fields, *imported.skipped], ",")
+        files.publish(folder)
         with Corpus.taking_name(name):
             corpus = Corpus.objects.create(
                 name=name,

@@ -54,6 +54,7 @@ def predict(attempt: jobs.Attempt) -> None:
     journal.follow(child)
     with files.new_folder("facts") as folder:
         facts = Facts.open(paths["output"].replace(files.local_path(folder)))
+        files.publish(folder)
         attempt.finish(folder=folder, notes=[*_notes(facts), *filter(None, [run.overrides])])
     # One try is usually followed by another, whose wait would mostly be for torch to load.
     _children.keep_spare()

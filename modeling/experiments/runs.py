@@ -75,6 +75,7 @@ def _frozen(corrections: Corrections | None, corpus: Corpus) -> Iterator[dict[st
         return
     with files.new_folder("corrections") as folder:
         corrections.save(files.local_path(folder))
+        files.publish(folder)
         yield {"corrections": folder, "verdicts": corrections.counts(corpus.open().train)}
 
 
@@ -117,6 +118,7 @@ def import_uploaded_run(attempt: jobs.Attempt) -> None:
 
 
 def store_ranking(corpus: StoredCorpus, ranking: Ranking, folder: str) -> dict[str, Any]:
-    """Saves the ranking, and returns the fields that make its run a finished one."""
+    """Adds the ranking to the folder, and returns the fields that make its run a finished one."""
     ranking.save(files.local_path(folder))
+    files.publish(folder)
     return {"folder": folder, "held_out": evaluate(corpus, ranking)}

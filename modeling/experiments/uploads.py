@@ -17,6 +17,7 @@ def store_uploads(
     """A draft, which no worker takes until it is confirmed."""
     with files.new_folder("uploads") as folder:
         keys = {role: files.save_upload(f"{folder}/{role}", file) for role, file in uploads.items()}
+        files.publish(folder)
         return Job.objects.create(
             kind=kind,
             queue=Queue.DEFAULT,

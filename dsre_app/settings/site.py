@@ -1,24 +1,13 @@
-"""Safe for one person on one machine as it stands. The environment changes it: docs/running.md."""
+"""What the site is made of, and who may use it. None of it depends on where it runs."""
 
-import os
 from importlib.resources import files
 from pathlib import Path
-from urllib.parse import quote
 
-import dj_database_url
 import django_stubs_ext
-
-from dsre_app.home import open_home
 
 django_stubs_ext.monkeypatch()  # Lets Django's classes take type parameters at run time.
 
-HOME = open_home()
-_PACKAGE = Path(__file__).resolve().parent
-
-DEBUG = False
-SECRET_KEY = os.environ.get("DSRE_SECRET_KEY") or (HOME / "secret_key").read_text()
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-ALLOWED_HOSTS += os.environ.get("DSRE_ALLOWED_HOSTS", "").replace(",", " ").split()
+_PACKAGE = Path(__file__).resolve().parents[1]
 
 INSTALLED_APPS = [
     "dsre_app",
@@ -68,43 +57,8 @@ TEMPLATES = [
     }
 ]
 
-_SQLITE = f"sqlite:///{quote(str(HOME))}"
-try:
-    DATABASES = {
-        "default": dj_database_url.parse(
-            os.environ.get("DATABASE_URL") or f"{_SQLITE}/dsre.sqlite3"
-        )
-    }
-except ValueError:
-    raise SystemExit("DATABASE_URL must look like postgres://user@host/database.") from None
-DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
-    DATABASES["default"]["OPTIONS"] = {
-        # Without IMMEDIATE, a transaction that reads before it writes fails instead of waiting.
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 60,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
-        "PRAGMA cache_size=-65536",
-    }
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-
-BROKER_FILE = HOME / "broker.sqlite3"
-EMBEDDED_BROKER = not os.environ.get("CELERY_BROKER_URL")
-CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or f"sqla+{_SQLITE}/{BROKER_FILE.name}"
-CELERY_TASK_IGNORE_RESULT = True
-CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-# Messages are acknowledged early and one at a time: with late acknowledgement, Redis would
-# deliver a long training again at every visibility timeout.
-CELERY_WORKER_POOL = "threads"
-CELERY_WORKER_CONCURRENCY = 1
-CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-CELERY_WORKER_DISABLE_PREFETCH = CELERY_BROKER_URL.startswith("redis")
-TRAINING_DEVICE = "auto"
-
 # The guideline's form has two fields for each of up to 1,000 relations.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5_000
-MEDIA_ROOT = HOME / "files"  # No address serves it.
 STATIC_URL = "static/"
 STATICFILES_DIRS = [("plotly", Path(str(files("plotly"))) / "package_data")]
 WHITENOISE_USE_FINDERS = True  # So that there is no collectstatic step.
@@ -148,12 +102,3 @@ SPECTACULAR_SETTINGS = {
 
 TIME_ZONE = "UTC"
 USE_I18N = False
-
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
-}
