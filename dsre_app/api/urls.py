@@ -2,7 +2,7 @@ from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
 from django.urls import path, re_path
-from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerView
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 from rest_framework.exceptions import NotAuthenticated, NotFound
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
@@ -24,7 +24,9 @@ from dsre_app.api.endpoints import (
 )
 
 
-class Docs(SpectacularSwaggerView):
+class Docs(SpectacularSwaggerSplitView):
+    """Its script has an address of its own, since the site runs none that is inline."""
+
     url_name = "api:schema"
 
     def handle_exception(self, error: Exception) -> Any:

@@ -1,9 +1,11 @@
 """What the site is made of, and who may use it. None of it depends on where it runs."""
 
+from datetime import timedelta
 from importlib.resources import files
 from pathlib import Path
 
 import django_stubs_ext
+from django.utils.csp import CSP
 
 django_stubs_ext.monkeypatch()  # Lets Django's classes take type parameters at run time.
 
@@ -21,6 +23,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "axes",
     "django_htmx",
     # For the API's docs page. DRF needs no entry, and is imported only when addresses are.
     "drf_spectacular",
@@ -28,6 +31,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -37,6 +41,7 @@ MIDDLEWARE = [
     "dsre_app.middleware.SignInRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "dsre_app.urls"
 TEMPLATES = [
@@ -64,13 +69,40 @@ STATICFILES_DIRS = [("plotly", Path(str(files("plotly"))) / "package_data")]
 WHITENOISE_USE_FINDERS = True  # So that there is no collectstatic step.
 
 SESSION_ENGINE = "dsre_app.sessions"
-AUTHENTICATION_BACKENDS = ["dsre_app.sessions.Accounts"]
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "dsre_app.sessions.Accounts"]
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
 ]
+PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
+
+# By name and address together: by name, anyone could lock a user out, and by address a whole lab.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_CLIENT_IP_CALLABLE = "dsre_app.throttling.client_address"
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=10)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_LOCKOUT_TEMPLATE = "registration/locked.html"
+AXES_ENABLE_RETRY_AFTER_HEADER = True
+# It stores the rest of a failed form.
+AXES_SENSITIVE_PARAMETERS = ["old_password", "new_password1", "new_password2", "next"]
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
+
+SECURE_CSP = {
+    "default-src": [CSP.SELF],
+    "style-src": [CSP.SELF, CSP.UNSAFE_INLINE],  # Plotly and the API's docs write their own.
+    "img-src": [CSP.SELF, "data:", "blob:"],  # The docs' icons, and a chart that is being saved.
+    "object-src": [CSP.NONE],
+    "base-uri": [CSP.NONE],
+    "form-action": [CSP.SELF],
+    "frame-ancestors": [CSP.NONE],
+}
+# An invitation's address is its secret. With no referrer at all, forms would fail the CSRF check.
+SECURE_REFERRER_POLICY = "strict-origin"
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import UserCreationForm
@@ -25,5 +26,5 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     if not (posted and (known or form.is_valid())):
         return render(request, "judging/join.html", {"invitation": invitation, "form": form})
     member = accept(invitation, signed_in(request) if known else form.save(commit=False))
-    login(request, member.user)
+    login(request, member.user, settings.AUTHENTICATION_BACKENDS[-1])
     return redirect("desk", invitation.study_id)

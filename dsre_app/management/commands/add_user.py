@@ -15,6 +15,6 @@ class Command(WorkbenchCommand):
         user, password = add_user(given.name, given.role)
         return Outcome(
             f"Sign in, at the address that `dsre serve` prints, as {user} with the password "
-            f"{password}\nIt is not shown again. `dsre changepassword {user}` sets another.",
+            f"{password}\nIt is not shown again. They can change it in the account's menu.",
             {"user": user.username, "role": given.role, "password": password},
         )
