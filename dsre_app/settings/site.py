@@ -1,11 +1,14 @@
 """What the site is made of, and who may use it. None of it depends on where it runs."""
 
+import os
 from datetime import timedelta
 from importlib.resources import files
 from pathlib import Path
 
 import django_stubs_ext
 from django.utils.csp import CSP
+
+from dsre_app.settings.services import HOME
 
 django_stubs_ext.monkeypatch()  # Lets Django's classes take type parameters at run time.
 
@@ -103,6 +106,11 @@ SECURE_CSP = {
 }
 # An invitation's address is its secret. With no referrer at all, forms would fail the CSRF check.
 SECURE_REFERRER_POLICY = "strict-origin"
+
+# The only folders that the site may name as models. The processes that train inherit it.
+os.environ["DSRE_MODELS"] = str(
+    Path(os.environ.get("DSRE_MODELS") or HOME / "models").expanduser().absolute()
+)
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

@@ -1,6 +1,8 @@
 """The settings of the transformer encoder and of the passage method."""
 
 import os
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.util import find_spec
 
@@ -19,6 +21,8 @@ FINE_TUNING = {
     "batch_tokens": 8192,
 }
 
+_MODEL_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
+
 
 def check_installed() -> None:
     if find_spec("transformers") is None:
@@ -28,10 +32,29 @@ def check_installed() -> None:
         )
 
 
+def check_model_name(model: object) -> None:
+    """The site takes nothing else, since a path would have a worker read wherever it points."""
+    if not _MODEL_NAME.fullmatch(str(model)):
+        raise InputError(
+            "model must be a name on Hugging Face, such as FacebookAI/roberta-base, or that of a "
+            "folder in the workers' models folder (DSRE_MODELS). Only commands take a path."
+        )
+
+
+def with_local_model(settings: Mapping[str, object]) -> dict[str, object]:
+    """For commands and the library, whose user may mean a folder in the working folder."""
+    model = settings.get("model")
+    if isinstance(model, str | os.PathLike) and model and os.path.isdir(model):  # noqa: PTH112
+        return {**settings, "model": os.path.realpath(model)}
+    return dict(settings)
+
+
 @dataclass(frozen=True)
 class TransformerSettings(EncoderSettings):
     max_tokens: int = 48
-    model: str = setting(DEFAULT_MODEL, "An encoder's name on Hugging Face, or its folder.", 1, 500)
+    model: str = setting(
+        DEFAULT_MODEL, "An encoder's name on Hugging Face, or in the models folder.", 1, 500
+    )
     fine_tuning_rate: float = setting(
         0.0, "Adam's step size for the pretrained weights; 0 chooses it by the model's size."
     )
@@ -41,9 +64,9 @@ class TransformerSettings(EncoderSettings):
     )
 
     def __post_init__(self) -> None:
-        if os.path.isdir(folder := os.path.expanduser(self.model)):  # noqa: PTH111, PTH112
-            # A worker has another working folder.
-            object.__setattr__(self, "model", os.path.realpath(folder))
+        if self.model.startswith(("/", ".", "~")):  # A worker has another working folder.
+            folder = os.path.realpath(os.path.expanduser(self.model))  # noqa: PTH111
+            object.__setattr__(self, "model", folder)
 
 
 @dataclass(frozen=True)

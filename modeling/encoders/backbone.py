@@ -1,6 +1,7 @@
 """A Hugging Face encoder and its tokenizer. Only here is the optional library imported."""
 
 import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -8,14 +9,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import torch
 
 from modeling.config.transformer import check_installed
+from modeling.encoders.model_files import data_of, plain_config
 from modeling.errors import InputError
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
-    from transformers import PreTrainedModel
+    from transformers import PreTrainedConfig, PreTrainedModel
 
-# These name code to fetch and run, which neither a model nor a bundle may do.
-_CODE_KEYS = ("auto_map", "attn_implementation", "experts_implementation", "quantization_config")
+os.environ["USE_HUB_KERNELS"] = "NO"  # Some architectures would fetch code and run it.
+
+_NO_ENCODER = "it is not a text encoder, as BERT and RoBERTa are"
 _RESERVED_POSITIONS = 2  # RoBERTa and its kin do not use their first two.
 
 
@@ -33,7 +36,7 @@ class Backbone:
 
     @classmethod
     def fetch(cls, model: str) -> Self:
-        """With its pretrained weights, by its name on the hub or from a folder."""
+        """With its pretrained weights, by its name or from a folder."""
         check_installed()
         if model.startswith(("/", ".", "~")) and not Path(model).is_dir():
             raise InputError(f"There is no folder “{model}” on the machine that trains.")
@@ -42,15 +45,18 @@ class Backbone:
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         logging.set_verbosity_error()  # type: ignore[no-untyped-call]
         try:
-            network = AutoModel.from_pretrained(model, trust_remote_code=False, dtype=torch.float32)
-            words = AutoTokenizer.from_pretrained(model, trust_remote_code=False)
+            with data_of(model) as folder:
+                config = _encoder_config(json.loads((folder / "config.json").read_bytes()))
+                network = AutoModel.from_pretrained(
+                    folder, config=config, trust_remote_code=False, dtype=torch.float32
+                )
+                words = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         except Exception as error:  # The hub, the disk and each file format have their own.
             cause = str(error).strip().partition("\n")[0]
             raise InputError(f"The model “{model}” cannot be loaded: {cause}") from error
         separator = _first(words.sep_token_id, words.eos_token_id)
-        reads_text = network.main_input_name == "input_ids" and words.is_fast
-        if network.config.is_encoder_decoder or not reads_text or separator is None:
-            raise InputError(f"The model “{model}” is not a text encoder, as BERT and RoBERTa are.")
+        if not words.is_fast or separator is None:
+            raise InputError(f"The model “{model}” cannot be loaded: {_NO_ENCODER}")
         if len(words) <= len(words.all_special_ids):
             raise InputError(f"The model “{model}” lacks the files of its tokenizer.")
         opener = _first(words.cls_token_id, words.bos_token_id, separator)
@@ -61,12 +67,11 @@ class Backbone:
     def from_record(cls, record: dict[str, Any]) -> Self:
         """Without its weights, and without a call on the hub."""
         from tokenizers import Tokenizer
-        from transformers import AutoConfig, AutoModel
+        from transformers import AutoModel
 
-        given = {k: v for k, v in record["network"].items() if k.lstrip("_") not in _CODE_KEYS}
         try:
             network = AutoModel.from_config(  # type: ignore[no-untyped-call]
-                AutoConfig.for_model(**given), trust_remote_code=False, dtype=torch.float32
+                _encoder_config(record["network"]), trust_remote_code=False, dtype=torch.float32
             )
             tokenizer = Tokenizer.from_str(json.dumps(record["tokenizer"]))
         except Exception as error:  # `tokenizers` raises no narrower kind.
@@ -88,6 +93,25 @@ class Backbone:
     def longest_input(self) -> int | None:
         positions = getattr(self.network.config, "max_position_embeddings", None) or 0
         return positions - _RESERVED_POSITIONS if positions > 0 else None
+
+
+def _encoder_config(given: dict[str, Any]) -> "PreTrainedConfig":
+    """Checked before anything is built: a model made of others may fetch them by name."""
+    from transformers import CONFIG_MAPPING, MODEL_MAPPING
+
+    name = given.get("model_type")
+    if name not in CONFIG_MAPPING:
+        raise InputError("its architecture is not in transformers, and its own code is never run")
+    kind = CONFIG_MAPPING[name]
+    if (
+        kind.sub_configs
+        or getattr(MODEL_MAPPING.get(kind, None), "main_input_name", "") != "input_ids"
+    ):
+        raise InputError(_NO_ENCODER)
+    config: PreTrainedConfig = kind.from_dict(plain_config(given))
+    if config.is_encoder_decoder:
+        raise InputError(_NO_ENCODER)
+    return config
 
 
 def _first(*tokens: Any) -> Any:

@@ -9,10 +9,12 @@ from typing import Any, TypedDict
 from modeling.config import RunConfig
 from modeling.config.presets import PRESETS, Configuration, Preset
 from modeling.config.settings import FOLDS
+from modeling.config.transformer import with_local_model
 from modeling.errors import InputError, refuse_any
 from modeling.experiments.models import Experiment
 from modeling.experiments.naming import MAX_NAME_LENGTH
 from modeling.experiments.notation import noting, read_configuration, read_grid, written
+from modeling.experiments.runs import site_config
 from modeling.textfiles import printable
 
 DEFAULT_SEEDS = (1, 2, 3)
@@ -39,6 +41,7 @@ class Plan:
     cross_validate: bool = False
     seeds: Sequence[int | str] = DEFAULT_SEEDS
     settings: Mapping[str, object] = field(default_factory=dict)  # For all that have them.
+    from_site: bool = False  # Typed by someone who may have no other access to the machines.
 
     def draft(self) -> Experiment:
         """The experiment that this plan gives, unsaved."""
@@ -107,7 +110,10 @@ class Plan:
         shared = {name: value for name, value in self.settings.items() if name in defaults}
         # What the researcher typed last and most specifically wins.
         settings = {**given.settings, **shared} if self.preset else {**shared, **given.settings}
-        config = RunConfig.build(given.method, given.encoder, 0, settings)
+        if self.from_site:
+            config = site_config(given.method, given.encoder, 0, settings)
+        else:
+            config = RunConfig.build(given.method, given.encoder, 0, with_local_model(settings))
         if config.method_settings.fold:
             raise InputError(
                 "fold changes the development split, which all that are compared must share. "

@@ -1,6 +1,6 @@
 """Making runs: by starting to train, or from another system's predictions."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from django.contrib.auth.models import User
 
 from modeling.config import ENCODERS, METHODS, RunConfig
+from modeling.config.transformer import TransformerSettings, check_model_name
 from modeling.corpus import Corpus as StoredCorpus
 from modeling.corpus.corrections import Corrections
 from modeling.errors import InputError
@@ -17,6 +18,16 @@ from modeling.experiments.uploads import queue_uploads, uploaded_paths
 from modeling.metrics import evaluate
 from modeling.prediction_tables import read_ranking
 from modeling.ranking import Ranking
+
+
+def site_config(
+    method: str, encoder: str | None, seed: int, settings: Mapping[str, object]
+) -> RunConfig:
+    """What a form or an API call asks for. Unlike a command, it cannot name a path."""
+    config = RunConfig.build(method, encoder, seed, settings)
+    if isinstance(config.encoder_settings, TransformerSettings):
+        check_model_name(config.encoder_settings.model)
+    return config
 
 
 def create_training(

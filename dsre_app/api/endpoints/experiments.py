@@ -124,7 +124,7 @@ class Experiments(Endpoints):
         """
         given = NewExperiment.read(request.data)
         corpus, name = given.pop("corpus"), given.pop("name")
-        experiment = start_experiment(corpus, name, Plan(**given), self.user)
+        experiment = start_experiment(corpus, name, Plan(**given, from_site=True), self.user)
         address = reverse("api:experiments-detail", [experiment.pk], request=request)
         shown = self.retrieve(request, experiment.pk).data
         return Response(shown, status.HTTP_202_ACCEPTED, headers={"Location": address})

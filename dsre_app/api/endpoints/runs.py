@@ -16,11 +16,11 @@ from dsre_app.api.endpoints.jobs import JobDetail, accepted
 from dsre_app.api.facts import SentenceFile, SentenceList
 from dsre_app.api.inputs import Input, by_id
 from dsre_app.api.predictions import Prediction, RankedList
-from modeling.config import ENCODERS, METHODS, RunConfig, describe_settings
+from modeling.config import ENCODERS, METHODS, describe_settings
 from modeling.experiments.downloads import model_response
 from modeling.experiments.models import Corpus, Run
 from modeling.experiments.predicting import queue_file, queue_sentences
-from modeling.experiments.runs import queue_run_import, queue_training
+from modeling.experiments.runs import queue_run_import, queue_training, site_config
 from modeling.facts import Cutoff
 
 
@@ -135,7 +135,7 @@ class Runs(Endpoints):
         """Train an extractor, in a job"""
         given = Training.read(request.data)
         corpus, name = given.pop("corpus"), given.pop("name")
-        config = RunConfig.from_record(given)
+        config = site_config(given["method"], given["encoder"], given["seed"], given["settings"])
         corrections = training_corrections(corpus, self.user) if given["verdicts"] else None
         return accepted(request, queue_training(corpus, name, config, self.user, corrections))
 

@@ -75,6 +75,7 @@ class ExperimentForm(NewRunForm):
             cross_validate=given["cross_validate"],
             seeds=given["seeds"].replace(",", " ").split(),
             settings=read_settings([given["settings"]]),
+            from_site=True,
         )
         experiment = start_experiment(given["corpus"], given["name"], plan, user)
         return reverse("admin:experiments_experiment_change", args=[experiment.pk])

@@ -7,14 +7,14 @@ from django import forms
 from django.contrib.auth.models import User
 from django.urls import reverse
 
-from modeling.config import ENCODERS, METHODS, RunConfig, Setting, describe_settings
+from modeling.config import ENCODERS, METHODS, Setting, describe_settings
 from modeling.corpus.corrections import Corrections
 from modeling.errors import InputError
 from modeling.experiments.admin.base import ActionForm
 from modeling.experiments.admin.jobs import page_of
 from modeling.experiments.models import Corpus
 from modeling.experiments.naming import MAX_NAME_LENGTH
-from modeling.experiments.runs import queue_run_import, queue_training
+from modeling.experiments.runs import queue_run_import, queue_training, site_config
 
 
 class NewRunForm(ActionForm):
@@ -57,7 +57,7 @@ class TrainForm(NewRunForm):
     def save(self, user: User) -> str:
         given = self.cleaned_data
         values = {s.name: given[s.name] for s in self.settings if given[s.name] is not None}
-        config = RunConfig.build(given["method"], given["encoder"], given["seed"], values)
+        config = site_config(given["method"], given["encoder"], given["seed"], values)
         corrections = self.corrections(user)
         return page_of(queue_training(given["corpus"], given["name"], config, user, corrections))
 
