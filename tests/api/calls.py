@@ -35,7 +35,7 @@ class Caller:
 
     def send(self, method, path, body=None):
         """A body with bytes among its values goes as a form, with those as its files."""
-        address = path if "/api/" in path else f"/api/{path}"
+        address = path if path.startswith(("/", "http:")) else f"/api/{path}"
         if isinstance(body, dict) and any(isinstance(each, bytes) for each in body.values()):
             form = {
                 name: SimpleUploadedFile(f"{name}.txt", each) if isinstance(each, bytes) else each

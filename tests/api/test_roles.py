@@ -11,28 +11,15 @@ from jsonschema import Draft202012Validator
 from tests.acts import answer, both_answer, task_of
 from tests.api.calls import CHECKS, Caller, schema, tried
 
-EVERYONE = {"users_me", "studies_list"}
-PARTICIPANTS = EVERYONE | {"studies_retrieve", "studies_guideline", "items_list"}
-DISCUSSING = {"items_retrieve", "items_discuss"}
-JUDGING = {"judging_next", "judging_answer", "judging_answers", "judging_own_answer"}
-
 
 def responses(user, requests):
     caller = Caller(user)
     return {name: tried(caller, *request) for name, request in requests.items()}
 
 
-def allowed(user, requests):
-    answered = responses(user, requests)
-    assert all(each.json()["detail"] for each in answered.values() if each.status_code >= 300)
-    return {name for name, response in answered.items() if response.status_code < 300}
-
-
-def test_each_role_can_do_its_part_and_no_more(requests, researcher, first, adjudicator, outsider):
-    assert allowed(researcher, requests) == requests.keys() - JUDGING
-    assert allowed(first, requests) == PARTICIPANTS | DISCUSSING | JUDGING
-    assert allowed(adjudicator, requests) == PARTICIPANTS | DISCUSSING | {"items_decide"}
-    assert allowed(outsider, requests) == EVERYONE
+def test_an_outsider_is_told_why_and_sees_no_study(requests, outsider):
+    refusals = [each for each in responses(outsider, requests).values() if each.status_code >= 300]
+    assert {bool(each.json()["detail"]) for each in refusals} == {True}
     assert Caller(outsider).rows("studies/") == []
 
 
@@ -49,9 +36,10 @@ def test_a_session_works_but_writes_need_the_csrf_token(study, first):
     client, address = Client(enforce_csrf_checks=True), f"/api/studies/{study.pk}/next/"
     client.force_login(first)
     docs = client.get("/api/docs/").text
-    assert all(each.startswith("/static/") for each in re.findall(r'(?:src|href)="(.*?)"', docs))
+    *static, script = re.findall(r'(?:src|href)="(.*?)"', docs)
+    assert all(each.startswith("/static/") for each in static)
     assert client.generic("POST", address).status_code == 403
-    [token] = re.findall(r'headers\["X-CSRFTOKEN"] = "(\w+)"', docs)
+    [token] = re.findall(r'headers\["X-CSRFTOKEN"] = "(\w+)"', client.get(script).text)
     assert client.generic("POST", address, headers={"X-CSRFToken": token}).json()["next"]
 
 

@@ -2,48 +2,29 @@
 
 import json
 import re
-from itertools import product
 from uuid import uuid4
 
 import pytest
-from django.contrib.admindocs.views import extract_views_from_urlpatterns, simplify_regex
 from django.contrib.auth.models import User
 from django.db.models import F
 from django.test import Client
-from django.urls import get_resolver, reverse
+from django.urls import reverse
 
 from annotation.judging.answers import member_of
 from annotation.judging.members import add_member, invite, remove_member
 from annotation.judging.models import Entry, Judgement, Study, Task
-from annotation.reports.downloads import DOWNLOADS
 from modeling.experiments.models import Run
 from tests.acts import answer, both_answer, task_of
+from tests.addresses import routes
 
 PUBLIC = {"login", "admin:login", "join"}
-SIGNED_IN = PUBLIC | {"home", "api_token"}
+SIGNED_IN = PUBLIC | {"home", "api_token", "password_change"}
 DECIDING = SIGNED_IN | {"inbox", "thread", "sheets", "sheet_download", "label_studio_config"}
 ANNOTATING = DECIDING | {"desk", "answer", "own_answers"}
 
 
 def every_address(study, task):
-    """Each route's name and address, with every value that names something."""
-    values = {
-        "study_id": [study.pk],
-        "task_id": [task.pk],
-        "corpus_id": [study.corpus_id],
-        "split": ["train", "test"],
-        "pair": [0],
-        "secret": [study.invitations.get().secret],
-        "name": DOWNLOADS,
-        "action": ["discuss", "decide", "reopen"],
-        "app_label": ["judging"],
-    }
-    anything = {study.pk, study.runs.get().pk, study.corpus_id, study.guideline_id}
-    for _, pattern, spaces, name in extract_views_from_urlpatterns(get_resolver().url_patterns):
-        pieces = re.split(r"<(?:\w+:)?(\w+)>", simplify_regex(pattern))
-        choices = [values.get(p, anything) if n % 2 else [p] for n, p in enumerate(pieces)]
-        for chosen in product(*choices):
-            yield ":".join([*(spaces or []), name or ""]), "".join(map(str, chosen))
+    return [(name, each) for name, _, addresses in routes(study, task) for each in addresses]
 
 
 def reachable(client, study, task):
@@ -60,7 +41,7 @@ def reachable(client, study, task):
 
 
 def pages_in(reached):
-    return {name for name, _ in reached if not name.startswith("api:")}
+    return {name for name, _ in reached if not name.startswith(("api:", "health"))}
 
 
 @pytest.fixture

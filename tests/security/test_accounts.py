@@ -18,6 +18,7 @@ from dsre_app.api.tokens import issue_token, owner_of
 OLD, NEW = "the old password", "a much newer one"
 CHOICE = {"new_password1": NEW, "new_password2": NEW}
 LOCKED = 429
+_VISITOR = Client()  # A new one would list all static files again.
 
 
 @pytest.fixture(autouse=True)
@@ -29,7 +30,8 @@ def _passwords(first, second, researcher):
 
 def sign_in(user, password, page="login", address="192.0.2.1", **headers):
     form = {"username": user.username, "password": password}
-    return Client(REMOTE_ADDR=address, headers=headers).post(reverse(page), form).status_code
+    _VISITOR.cookies.clear()
+    return _VISITOR.post(reverse(page), form, headers=headers, REMOTE_ADDR=address).status_code
 
 
 def lock(user, **how):

@@ -16,7 +16,7 @@ function draw(element) {
     },
   };
   // By default a button would upload the chart to Plotly's servers.
-  const config = { responsive: true, displaylogo: false, showSendToCloud: false };
+  const config = { responsive: true, displaylogo: false, showSendToCloud: false, typesetMath: false };
   Plotly.newPlot(element, data, { ...layout, template }, config);
 }
 
