@@ -5,7 +5,9 @@ from tempfile import TemporaryDirectory
 
 _home = TemporaryDirectory(prefix="dsre-tests-")
 os.environ |= {
+    **dict.fromkeys(("DSRE_FILES", "DSRE_URL", "DSRE_PROXY", "DSRE_WORKER_TIMEOUT"), ""),
     "DSRE_HOME": _home.name,
+    "DSRE_DEVICE": "cpu",
     "DATABASE_URL": os.environ.get("DSRE_TEST_DATABASE_URL", ""),
     "CELERY_BROKER_URL": os.environ.get("DSRE_TEST_BROKER_URL", ""),
 }

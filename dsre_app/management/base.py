@@ -7,16 +7,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
-from django.conf import settings
-from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
 
-from dsre_app.celery import app
-from dsre_app.home import setup_lock
+from dsre_app.setting_up import set_up_project
 from modeling.atomic import replacing
 from modeling.errors import InputError
-from modeling.experiments.models import Queue
+from modeling.storage_faults import describe_storage_fault
+
+_DATABASE_HINT = "\nCheck that its server runs, and that DATABASE_URL names it."
 
 
 class Outcome(NamedTuple):
@@ -59,7 +58,10 @@ class WorkbenchCommand(BaseCommand):
         except InputError as error:
             raise CommandError(error) from error
         except OperationalError as error:
-            raise CommandError(f"Database error: {error}") from error
+            absent = connection.connection is None
+            raise CommandError(f"Database error: {error}{_DATABASE_HINT * absent}") from error
+        except OSError as error:
+            raise CommandError(describe_storage_fault(error)) from error
 
     def show(self, outcome: Outcome) -> None:
         self.stdout.write(json.dumps(outcome.data) if self.as_json else outcome.text)
@@ -73,18 +75,6 @@ class WorkbenchCommand(BaseCommand):
         if name != self._stage:
             self._stage = name
             self.progress(name)
-
-
-def set_up_project() -> None:
-    with setup_lock(settings.HOME):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0)
-        if settings.EMBEDDED_BROKER and not settings.BROKER_FILE.exists():
-            # Two workers that both found no tables would both create them.
-            with app.connection_for_write() as broker:
-                for queue in Queue.values:
-                    broker.SimpleQueue(queue).close()
 
 
 @contextmanager

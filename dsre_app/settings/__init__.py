@@ -10,11 +10,17 @@ from dsre_app.settings.site import *  # noqa: F403
 DEBUG = False
 SECRET_KEY = os.environ.get("DSRE_SECRET_KEY") or (HOME / "secret_key").read_text()
 
+LOG_LEVEL = os.environ.get("DSRE_LOG_LEVEL", "").strip().upper()
+if LOG_LEVEL not in ("", "DEBUG", "INFO", "WARNING", "ERROR"):
+    raise SystemExit("DSRE_LOG_LEVEL is one of debug, info, warning and error.")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "root": {"handlers": ["stderr"], "level": LOG_LEVEL or "WARNING"},
+    "loggers": {
+        "django.request": {"level": LOG_LEVEL or "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
 }

@@ -3,6 +3,7 @@
 import subprocess
 import time
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from threading import Timer
 from typing import Any
@@ -57,8 +58,9 @@ class Spares:
 class Journal:
     """Keeps a job's row up to date with the events of its child process."""
 
-    def __init__(self, attempt: Attempt) -> None:
+    def __init__(self, attempt: Attempt, on_epoch: Callable[[], None] = lambda: None) -> None:
         self.attempt = attempt
+        self.on_epoch = on_epoch
         self.error = ""
         self.dev_auc: float | None = None  # Of the epoch that a training kept.
         self._log = attempt.job.log
@@ -91,6 +93,7 @@ class Journal:
             case {"event": "epoch", "epoch": number, "loss": loss, "dev_auc": auc}:
                 if self._epochs.get(number) == event:
                     return  # A resumed run repeats its earlier epochs.
+                self.on_epoch()
                 self._epochs[number] = event
                 self.attempt.update(epochs=list(self._epochs.values()))
                 measures = {"loss": loss, "development AUC": auc, **event["diagnostics"]}

@@ -71,6 +71,7 @@ def retry_experiment(experiment: Experiment) -> None:
                 Trial.objects.filter(pk=trial.pk).update(run=twin)
             else:
                 jobs.restart(trial.run.job)
+                jobs.send(trial.run.job)
         _choose_winner(experiment.pk)
 
 

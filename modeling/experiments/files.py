@@ -17,10 +17,10 @@ from uuid import uuid4
 
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
-from django.db import InterfaceError, OperationalError
 from filelock import FileLock
 
 from modeling.experiments import bucket
+from modeling.experiments.database import OUTAGES
 
 type Upload = UploadedFile[bytes]
 
@@ -38,14 +38,18 @@ def local_path(key: str) -> Path:
     return _here(key)
 
 
+def new_key(kind: str) -> str:
+    return f"{kind}/{uuid4().hex}"
+
+
 @contextmanager
 def new_folder(kind: str) -> Iterator[str]:
     """The key of an empty folder, which is removed again if the block fails."""
-    key = f"{kind}/{uuid4().hex}"
+    key = new_key(kind)
     _here(key).mkdir(parents=True)
     try:
         yield key
-    except (InterfaceError, OperationalError):
+    except OUTAGES:
         raise  # A commit whose answer was lost may have stored a row that points here.
     except BaseException:
         discard(key)
@@ -63,9 +67,14 @@ def publish(key: str) -> None:
     _sync(top.parent)
 
 
+def is_stored(folder: str) -> bool:
+    """In the storage itself, whatever copy this host has."""
+    return bool(bucket.listing(folder)) if bucket.in_use() else _here(folder).is_dir()
+
+
 def forget_copy(folder: str) -> None:
     """For a scratch folder, which another host may have changed since this one fetched it."""
-    if bucket.in_use():
+    if folder and bucket.in_use():
         shutil.rmtree(_here(folder), ignore_errors=True)
 
 

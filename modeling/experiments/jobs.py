@@ -14,19 +14,20 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from celery import current_app
+from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from modeling.experiments import files
+from modeling.errors import InputError
+from modeling.experiments import broker, files
+from modeling.experiments.database import OUTAGES
 from modeling.experiments.models import Job, Worker
 
-TASK_NAME = "dsre.run_job"
 HEARTBEAT_SECONDS = 2
-STALE_AFTER = timedelta(seconds=30)
-RESEND_AFTER = timedelta(seconds=10)
+STALE_AFTER = timedelta(seconds=settings.WORKER_TIMEOUT)
+RESEND_AFTER = min(STALE_AFTER / 3, timedelta(seconds=10))
 KEEP_DRAFTS = timedelta(days=1)
 MAX_CRASHES = 5
 
@@ -44,6 +45,7 @@ class Attempt:
         self.job = job
         self.row = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempt=job.attempt)
         self.on_superseded: Callable[[], None] = lambda: None
+        self._unwritten: dict[str, Any] = {}
 
     @property
     def output(self) -> str:
@@ -51,19 +53,32 @@ class Attempt:
         return f"{self.job.scratch}/attempt-{self.job.attempt}"
 
     def update(self, **fields: Any) -> None:
-        if not self.row.update(seen_at=timezone.now(), **fields):
-            raise SupersededError
+        """The work outlasts an outage of the database: the next write brings these along."""
+        self._unwritten |= fields
+        try:
+            self._write(**self._unwritten)
+        except OUTAGES:
+            connection.close()
+        else:
+            self._unwritten = {}
 
     def finish(self, **fields: Any) -> None:
         """Call in the transaction that stores the result, so that both happen or neither."""
-        if not end(self.row, Job.State.DONE, fraction=1, **fields):
+        if not self.end(Job.State.DONE, fraction=1, **fields):
             raise SupersededError
+
+    def end(self, state: Job.State, **fields: Any) -> bool:
+        return end(self.row, state, **self._unwritten | fields)
 
     def beat(self) -> None:
         try:
-            self.update()
+            self._write()
         except SupersededError:
             self.on_superseded()
+
+    def _write(self, **fields: Any) -> None:
+        if not self.row.update(seen_at=timezone.now(), **fields):
+            raise SupersededError
 
 
 def worker_name(process_id: int | None = None) -> str:
@@ -71,11 +86,8 @@ def worker_name(process_id: int | None = None) -> str:
 
 
 def send(job: Job) -> None:
-    # Robust: if the broker is down the row stays queued, and a later sweep sends it again.
-    def publish() -> None:
-        current_app.send_task(TASK_NAME, args=[job.pk], queue=job.queue)
-
-    transaction.on_commit(publish, robust=True)
+    """If the broker is down the row stays queued, and a later sweep sends it again."""
+    transaction.on_commit(lambda: broker.announce(job.pk, job.queue), robust=True)
 
 
 def confirm(draft: Job, **arguments: object) -> None:
@@ -108,17 +120,21 @@ def cancel(job_id: int) -> None:
 
 
 def end(jobs: QuerySet[Job], state: Job.State, **fields: Any) -> bool:
+    """A training that fails keeps its checkpoint, so that it can be resumed."""
     with transaction.atomic():
-        scratch = list(jobs.select_for_update().values_list("scratch", flat=True))
-        jobs.update(state=state, finished_at=timezone.now(), seconds_left=None, **fields)
-        for key in scratch:
-            transaction.on_commit(partial(files.discard, key))
-    return bool(scratch)
+        ending = list(jobs.select_for_update().values_list("kind", "scratch"))
+        jobs.update(
+            **fields | {"state": state, "finished_at": timezone.now(), "seconds_left": None}
+        )
+        for kind, scratch in ending:
+            if (kind, state) != (Job.Kind.TRAIN, Job.State.FAILED):
+                transaction.on_commit(partial(files.discard, scratch))
+    return bool(ending)
 
 
 def requeue(crashed: QuerySet[Job]) -> None:
     """The next attempt resumes from the last checkpoint."""
-    error = f"Killed {MAX_CRASHES} times. The worker may have run out of memory."
+    error = f"Interrupted {MAX_CRASHES} times. The worker may have run out of memory."
     end(crashed.filter(crashes__gte=MAX_CRASHES - 1), Job.State.FAILED, error=error)
     crashed.update(state=Job.State.QUEUED, crashes=F("crashes") + 1)
 
@@ -128,24 +144,22 @@ def requeue_silent() -> None:
 
 
 def restart(job: Job) -> None:
-    """Trains a failed or cancelled job's run again, from the start."""
-    cleared = (
-        "state",
-        "crashes",
-        "seen_at",
-        "finished_at",
-        "stage",
-        "fraction",
-        "epochs",
-        "notes",
-        "error",
-    )
+    """Queues a spent training again, unsent. One that was cancelled has no checkpoint left."""
+    cleared = "state crashes seen_at finished_at stage fraction epochs notes error".split()
     fields = {name: getattr(Job(), name) for name in cleared}
-    with files.new_folder("checkpoints") as scratch:
-        if Job.objects.filter(pk=job.pk, state__in=Job.SPENT).update(scratch=scratch, **fields):
-            send(job)
-        else:
-            files.discard(scratch)
+    spent = Job.objects.filter(pk=job.pk)
+    if not spent.filter(state=Job.State.FAILED).update(**fields):
+        # A new folder, since the cancelled attempt may not have stopped writing to its own.
+        spent.filter(state=Job.State.CANCELLED).update(
+            scratch=files.new_key("checkpoints"), **fields
+        )
+    job.refresh_from_db()
+
+
+def resume(job: Job) -> None:
+    if not job.resumable:
+        raise InputError("Only a training that has failed can be resumed.")
+    restart(job)
 
 
 def release(worker: str) -> None:
@@ -155,15 +169,15 @@ def release(worker: str) -> None:
     Worker.objects.filter(name=worker).delete()
 
 
-def sweep(queues: Collection[str]) -> None:
+def sweep(queues: Collection[str], device: str = "") -> None:
     """A worker's round: show that it is alive, and pick up what others dropped."""
     now, name = timezone.now(), worker_name()
     Worker.objects.filter(seen_at__lt=now - STALE_AFTER).delete()
     Worker.objects.bulk_create(
-        [Worker(name=name, queue=queue, seen_at=now) for queue in queues],
+        [Worker(name=name, queue=queue, device=device, seen_at=now) for queue in queues],
         update_conflicts=True,
         unique_fields=["name", "queue"],
-        update_fields=["seen_at"],
+        update_fields=["device", "seen_at"],
     )
     abandoned = Job.objects.filter(state=Job.State.DRAFT, seen_at__lt=now - KEEP_DRAFTS)
     if abandoned.exists():

@@ -221,6 +221,10 @@ class Job(models.Model):
         return self.state in self.ACTIVE
 
     @property
+    def resumable(self) -> bool:
+        return self.kind == self.Kind.TRAIN and self.state == self.State.FAILED
+
+    @property
     def waiting(self) -> bool:
         """Queued, or held by a worker that has fallen silent."""
         silent = self.seen_at < timezone.now() - Worker.SILENCE
@@ -250,6 +254,7 @@ class Worker(models.Model):
 
     name = models.CharField(max_length=300)
     queue = models.CharField(max_length=20, choices=Queue)
+    device = models.TextField(blank=True, db_default="")  # What it trains on, if it does.
     seen_at = models.DateTimeField()
 
     class Meta:
@@ -261,6 +266,15 @@ class Worker(models.Model):
     @classmethod
     def serves(cls, queue: str) -> bool:
         return cls.objects.filter(queue=queue, seen_at__gt=timezone.now() - cls.SILENCE).exists()
+
+
+class StorageMark(models.Model):
+    """A folder that the site has left in its file storage, by which workers know theirs."""
+
+    folder = models.CharField(max_length=200)
+
+    def __str__(self) -> str:
+        return self.folder
 
 
 @receiver(post_delete, sender=Corpus)

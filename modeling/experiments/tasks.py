@@ -2,9 +2,9 @@
 
 from celery import shared_task
 
-from modeling.experiments import jobs, runner
+from modeling.experiments import broker, runner
 
 
-@shared_task(name=jobs.TASK_NAME)
+@shared_task(name=broker.TASK_NAME)
 def run_job(job_id: int) -> None:
     runner.run_job(job_id)

@@ -1,6 +1,7 @@
 """A training job: a child process trains, and its predictions are then ranked and evaluated."""
 
 import json
+import logging
 
 from django.conf import settings
 
@@ -14,11 +15,14 @@ from modeling.experiments.runs import store_ranking
 from modeling.predictions import Predictions
 from modeling.ranking import Ranking
 from modeling.training.events import Reporter
+from modeling.training.process import CHECKPOINT_FILE
+
+logger = logging.getLogger(__name__)
 
 
 def train(attempt: Attempt) -> None:
     run = Run.objects.select_related("corpus").get(job=attempt.job)
-    journal = Journal(attempt)
+    journal = Journal(attempt, on_epoch=lambda: _share_checkpoint(attempt))
     journal.follow(_start_child(attempt, run))
     attempt.update(stage="Ranking and evaluating")
     with files.new_folder("runs") as folder:
@@ -32,6 +36,14 @@ def train(attempt: Attempt) -> None:
         with finishing(run):
             attempt.finish()
             Run.objects.filter(pk=run.pk).update(dev_auc=journal.dev_auc, **outcome)
+
+
+def _share_checkpoint(attempt: Attempt) -> None:
+    """So that any host can resume. If the storage is away, training goes on without."""
+    try:
+        files.publish(f"{attempt.job.scratch}/{CHECKPOINT_FILE}")
+    except OSError as error:
+        logger.warning("Job %s could not share its checkpoint: %s", attempt.job.pk, error.strerror)
 
 
 def _start_child(attempt: Attempt, run: Run) -> Child:

@@ -13,6 +13,7 @@ from modeling.atomic import write_atomically
 from modeling.corpus import Corpus
 from modeling.training.events import Event, TrainingError
 from modeling.training.loop import Trainer
+from modeling.training.process import CHECKPOINT_FILE
 
 FORMAT_VERSION = 1
 
@@ -28,7 +29,7 @@ class History:
 
 class Checkpoint:
     def __init__(self, folder: Path, trainer: Trainer, corpus: Corpus) -> None:
-        self.path = folder / "checkpoint.safetensors"
+        self.path = folder / CHECKPOINT_FILE
         self.trainer = trainer
         self.identity = json.dumps([FORMAT_VERSION, _fingerprint(corpus), trainer.config.record()])
 

@@ -5,8 +5,10 @@ import os
 from collections.abc import Callable
 
 from modeling.errors import InputError
+from modeling.storage_faults import describe_storage_fault
 from modeling.training.events import Event, TrainingError
 
+CHECKPOINT_FILE = "checkpoint.safetensors"  # Here, as the parent must not load torch to name it.
 _SPINS = 2000
 
 
@@ -29,7 +31,11 @@ def exit_status_of(work: Callable[[], None]) -> int:
     """A failure that users should read becomes the last event."""
     try:
         work()
-    except (InputError, TrainingError, OSError) as error:
-        print_event({"event": "error", "message": str(error)})
-        return 1
-    return 0
+    except (InputError, TrainingError) as error:
+        cause = str(error)
+    except OSError as error:
+        cause = describe_storage_fault(error)
+    else:
+        return 0
+    print_event({"event": "error", "message": cause})
+    return 1

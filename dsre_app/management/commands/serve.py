@@ -18,7 +18,10 @@ class Command(WorkbenchCommand):
 
     def run(self, given: Namespace) -> None:
         site = Site(given.host, given.port)
-        lines = [f"DSRE is at {site.address} with its data in {settings.HOME}. Ctrl-C stops it."]
+        public = f", behind {settings.SITE_URL}," if settings.SITE_URL else ""
+        lines = [
+            f"DSRE is at {site.address}{public} with its data in {settings.HOME}. Ctrl-C stops it."
+        ]
         if not User.objects.filter(is_staff=True).exists():
             lines.append("To sign in, make an account: dsre add_user NAME --role researcher")
         with nullcontext() if given.no_worker else embedded_workers():

@@ -1,14 +1,11 @@
 from argparse import ArgumentParser, Namespace
 
 from annotation.judging.feedback import training_corrections
+from dsre_app.management import foreground
 from dsre_app.management.base import Outcome, WorkbenchCommand
-from dsre_app.management.outcomes import run_outcome
 from modeling.config import ENCODERS, METHODS, RunConfig
-from modeling.errors import InputError
-from modeling.experiments import jobs
-from modeling.experiments.models import Corpus, Job, Run
-from modeling.experiments.runner import run_job
-from modeling.experiments.runs import create_training, queue_training
+from modeling.experiments.models import Corpus
+from modeling.experiments.runs import create_training
 
 
 class Command(WorkbenchCommand):
@@ -31,28 +28,5 @@ class Command(WorkbenchCommand):
         config = RunConfig.build(given.method, given.encoder, given.seed, overrides)
         corpus = Corpus.named(given.corpus)
         corrections = training_corrections(corpus) if given.verdicts else None
-        if given.queue:
-            job = queue_training(corpus, given.name, config, corrections=corrections)
-            if job.lacks_worker:
-                self.progress("No worker is running. Start `dsre serve` or `dsre worker`.")
-            return Outcome(f"Queued “{given.name}”.", {"run": given.name, "job": job.pk})
-
         job = create_training(corpus, given.name, config, corrections=corrections)
-        self._printed = 0
-        try:
-            with jobs.repeating(lambda: self._print_log(job.pk)):
-                run_job(job.pk)
-        except KeyboardInterrupt:
-            jobs.cancel(job.pk)
-            raise
-        self._print_log(job.pk)
-        ended = Job.objects.filter(pk=job.pk).first()
-        if ended is None or ended.state != Job.State.DONE:
-            raise InputError((ended and ended.error) or "The run was cancelled or taken over.")
-        return run_outcome(Run.named(given.name))
-
-    def _print_log(self, job_id: int) -> None:
-        log = Job.objects.filter(pk=job_id).values_list("log", flat=True).first() or ""
-        if fresh := log[self._printed :]:
-            self.progress(fresh)
-            self._printed = len(log)
+        return (foreground.queued if given.queue else foreground.trained)(job, self.progress)

@@ -1,12 +1,13 @@
-import re
+import os
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
+from celery.signals import worker_shutting_down
 from django.conf import settings
 
+from dsre_app import readiness
 from dsre_app.celery import app
 from dsre_app.management.base import WorkbenchCommand
-from modeling.errors import InputError
 from modeling.experiments import jobs
 from modeling.experiments.models import Queue
 from modeling.lifeline import exit_with_parent
@@ -17,24 +18,37 @@ class Command(WorkbenchCommand):
 
     def arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--queue", choices=Queue.values, help="by default, both")
-        parser.add_argument("--device", default="auto", help="auto, cpu, cuda or cuda:N")
+        parser.add_argument(
+            "--device", default=settings.TRAINING_DEVICE, help="auto, cpu, cuda or cuda:N"
+        )
         parser.add_argument("--embedded", action="store_true", help="quiet; ends with its input")
 
     def run(self, given: Namespace) -> None:
-        if not re.fullmatch(r"auto|cpu|cuda(:\d+)?", given.device):
-            raise InputError(f"The device is auto, cpu, cuda or cuda:N, not “{given.device}”.")
-        if given.embedded:
+        readiness.check_device(given.device)
+        if given.embedded:  # Its site has checked the rest, and waits for an absent broker.
             exit_with_parent()
+        else:
+            readiness.check_worker()
         settings.TRAINING_DEVICE = given.device
         queues = [given.queue] if given.queue else Queue.values
+        device = readiness.describe_device(given.device) if Queue.TRAINING in queues else ""
+        worker_shutting_down.connect(_hand_back_and_exit)
         worker = app.Worker(
             hostname=f"dsre@{jobs.worker_name()}",
             queues=queues,
             quiet=given.embedded,
-            loglevel="WARNING" if given.embedded else "INFO",
+            loglevel=settings.LOG_LEVEL or ("WARNING" if given.embedded else "INFO"),
             without_gossip=True,
             without_mingle=True,
             without_heartbeat=True,
         )
-        with jobs.repeating(partial(jobs.sweep, queues)):
+        with jobs.repeating(partial(jobs.sweep, queues, device)):
             worker.start()
+
+
+def _hand_back_and_exit(**_: object) -> None:
+    """Celery would wait for the job to end, which may take all night."""
+    try:
+        jobs.release(jobs.worker_name())
+    finally:
+        os._exit(0)

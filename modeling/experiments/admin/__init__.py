@@ -1,5 +1,5 @@
-"""The researcher's pages for corpora and jobs. Those of runs are registered with studies."""
+"""The researcher's pages for corpora, jobs and workers. Studies register those of runs."""
 
-from modeling.experiments.admin import corpora, jobs
+from modeling.experiments.admin import corpora, jobs, workers
 
-__all__ = ["corpora", "jobs"]
+__all__ = ["corpora", "jobs", "workers"]

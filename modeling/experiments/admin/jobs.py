@@ -75,6 +75,7 @@ class JobAdmin(WorkbenchAdmin[Job]):
         return {
             "progress": ("<int:job_id>/progress/", self.progress),
             "cancel": ("<int:job_id>/cancel/", self.cancel),
+            "resume": ("<int:job_id>/resume/", self.resume),
             "download": ("<int:job_id>/downloads/<name>/", self.download),
         }
 
@@ -92,6 +93,17 @@ class JobAdmin(WorkbenchAdmin[Job]):
     def cancel(self, request: HttpRequest, job_id: int) -> HttpResponse:
         jobs.cancel(job_id)
         return redirect(page_of(get_object_or_404(Job, pk=job_id)))
+
+    @method_decorator(require_POST)
+    def resume(self, request: HttpRequest, job_id: int) -> HttpResponseBase:
+        job = get_object_or_404(Job, pk=job_id)
+
+        def respond() -> HttpResponse:
+            jobs.resume(job)
+            jobs.send(job)
+            return redirect(page_of(job))
+
+        return download_or_explain(request, respond, page_of(job))
 
     def download(self, request: HttpRequest, job_id: int, name: str) -> HttpResponseBase:
         job = get_object_or_404(Job, pk=job_id)
