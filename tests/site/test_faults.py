@@ -10,11 +10,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from http.client import HTTPException
 from urllib.error import HTTPError
-from urllib.request import Request, urlopen
 
 import pytest
+import requests
 from celery import Celery
 
+from benchmarks.crowd import Api
 from benchmarks.visitor import Visitor
 from modeling.experiments.broker import TASK_NAME
 from tests.samples import births, write_files
@@ -71,20 +72,8 @@ class Scene:
 
     def upload_corpus(self, name):
         """Through the site, so that the file must reach a worker. Returns the job's number."""
-        parts = {
-            'name="name"': name,
-            'name="test"; filename="t.txt"': self.paths["test"].read_text(),
-        }
-        form = "--edge\r\nContent-Disposition: form-data; {}\r\n\r\n{}\r\n"
-        body = "".join(form.format(*part) for part in parts.items()) + "--edge--\r\n"
-        headers = {
-            "Authorization": f"Bearer {self.token}",
-            "Content-Type": "multipart/form-data; boundary=edge",
-        }
-        with urlopen(
-            Request(f"{self.address}api/corpora/import/", body.encode(), headers)
-        ) as response:
-            return json.load(response)["id"]
+        api, files = Api(self.address, self.token), {"test": self.paths["test"].read_bytes()}
+        return api("POST", "corpora/import/", data={"name": name}, files=files)["id"]
 
     def repeat_message(self, number, broker):
         with Celery(broker=broker, set_as_current=False, fixups=[]) as app:
@@ -92,11 +81,7 @@ class Scene:
                 app.send_task(TASK_NAME, args=[number], queue=queue)
 
     def health(self):
-        try:
-            with urlopen(f"{self.address}health/") as response:
-                return json.load(response)
-        except HTTPError as error:
-            return json.load(error)
+        return requests.get(f"{self.address}health/").json()
 
     @contextmanager
     def judging(self):
@@ -198,7 +183,7 @@ def test_a_lab_of_several_hosts(project, tmp_path, storage):
         project.environment |= {"CELERY_BROKER_URL": broker, "DSRE_FILES": str(tmp_path / "mount")}
         if storage == "bucket":
             s3 = servers.enter_context(lab.s3_server())
-            urlopen(Request(f"http://127.0.0.1:{s3.port}/lab", method="PUT")).close()
+            requests.put(f"http://127.0.0.1:{s3.port}/lab").raise_for_status()
             project.environment |= lab.s3_environment(s3.port)
         scene = Scene(project, tmp_path)
         site = scene.host("site", "serve", "--no-worker", "--port", scene.port, port=scene.port)
