@@ -4,7 +4,7 @@ DSRE_HOME ?= .demo
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install demo test browser-test lint
+.PHONY: install demo test browser-test fault-test lint
 
 install: $(INSTALLED)
 
@@ -12,18 +12,21 @@ install: $(INSTALLED)
 	$(PYTHON) -m venv --clear .venv
 
 $(INSTALLED): .venv/pyvenv.cfg pyproject.toml requirements.txt
-	$(BIN)/pip install --editable '.[test,lint]'
+	$(BIN)/pip install --no-compile --editable '.[test,lint]'
 	touch $@
 
 # On SQLite and the embedded broker, whatever the environment points at.
 demo: $(INSTALLED)
-	DSRE_HOME='$(DSRE_HOME)' DATABASE_URL= CELERY_BROKER_URL= $(BIN)/dsre demo --port $(PORT)
+	DSRE_HOME='$(DSRE_HOME)' DATABASE_URL= CELERY_BROKER_URL= DSRE_FILES= DSRE_URL= $(BIN)/dsre demo --port $(PORT)
 
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses 2
 
 browser-test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses 2 -m browser
+
+fault-test: $(INSTALLED)
+	$(BIN)/pytest --numprocesses 2 -m faults
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check
