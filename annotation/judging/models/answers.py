@@ -23,7 +23,8 @@ class Seat(models.Model):
     """One of a task's two places: a claim until its annotator has answered."""
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="seats", db_index=False)
-    member = models.ForeignKey(Member, models.CASCADE, related_name="seats", db_index=False)
+    # A member's answers go only with the whole study, which any judgement prevents.
+    member = models.ForeignKey(Member, models.RESTRICT, related_name="seats", db_index=False)
     number = models.PositiveSmallIntegerField(null=True)  # A check item seats everyone.
     claimed_at = models.DateTimeField(default=timezone.now)
     answer = models.CharField(max_length=10, choices=Verdict, blank=True)  # The blind one.

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, cast
 
 from django import forms
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.contrib.admin.helpers import AdminForm
 from django.contrib.auth.models import User
 from django.db import models
@@ -13,6 +13,7 @@ from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 
 from modeling.errors import InputError
+from modeling.experiments.admin.deleting import ExplainsRefusals
 
 
 class ActionForm(forms.Form):
@@ -33,7 +34,7 @@ class ActionForm(forms.Form):
         raise NotImplementedError
 
 
-class WorkbenchAdmin[Model: models.Model](admin.ModelAdmin[Model]):
+class WorkbenchAdmin[Model: models.Model](ExplainsRefusals[Model]):
     """Objects are made by a service, shown on a page of their own, and never edited."""
 
     add_form: type[ActionForm] | None = None
@@ -59,11 +60,6 @@ class WorkbenchAdmin[Model: models.Model](admin.ModelAdmin[Model]):
 
     def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return False
-
-    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """Only protected keys stop a deletion; the admin would blame the user's permissions."""
-        deleted, counts, _, protected = super().get_deleted_objects(objs, request)
-        return deleted, counts, set(), protected
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return super().changelist_view(
