@@ -136,7 +136,14 @@ class ArrayFolder:
         (self.path / f"{kind}.json").write_text(header, encoding="utf-8")
 
     def header(self, kind: str, version: int) -> dict[str, Any]:
-        header: dict[str, Any] = json.loads((self.path / f"{kind}.json").read_bytes())
-        if header["format_version"] > version:
-            raise InputError(f"This {kind} was saved by a newer DSRE. Upgrade to open it.")
+        name = f"{self.path.name}/{kind}.json"
+        try:
+            header: dict[str, Any] = json.loads((self.path / f"{kind}.json").read_bytes())
+            newer = header["format_version"] > version
+        except (FileNotFoundError, KeyError, TypeError, ValueError) as error:
+            raise InputError(
+                f"The stored file {name} is missing or damaged. A backup can restore it."
+            ) from error
+        if newer:
+            raise InputError(f"{name} was saved by a newer DSRE. Upgrade to open it.")
         return header

@@ -29,6 +29,7 @@ RESEARCHER = "demo-researcher"
 ANNOTATORS = ("demo-annotator-1", "demo-annotator-2")
 _METHODS = ("pu", "gan")
 _TOP_FACTS, _TOP_SELECTED = 400, 200  # The facts reach past the true ones, so both answers occur.
+_SIGN_INS_VERSION = 1
 _POLL_SECONDS = 0.5
 _SECONDS_WITHOUT_WORKER = 60
 
@@ -50,16 +51,20 @@ def demo_corpus(train: Path | None, test: Path | None) -> Corpus:
 
 def demo_sign_ins() -> dict[str, str]:
     """Each demo account's password. They are kept, privately, to be printed again."""
-    kept = settings.HOME / "demo-passwords.json"
-    passwords: dict[str, str] = json.loads(kept.read_bytes()) if kept.exists() else {}
+    path = settings.HOME / "demo-passwords.json"
+    kept = json.loads(path.read_bytes()) if path.exists() else {}
+    if kept.setdefault("format_version", _SIGN_INS_VERSION) > _SIGN_INS_VERSION:
+        raise InputError(f"{path.name} was saved by a newer DSRE. Upgrade to open it.")
+    shown = {}
     for name in (*ANNOTATORS, RESEARCHER):
         user = User.objects.filter(username=name).first()
         if user is None:
-            _, passwords[name] = add_user(name, "researcher" if name == RESEARCHER else "annotator")
-        elif not user.check_password(passwords.get(name, "")):
-            passwords[name] = "(changed)"
-        write_atomically(kept, json.dumps(passwords).encode(), private=True)
-    return passwords
+            _, kept[name] = add_user(name, "researcher" if name == RESEARCHER else "annotator")
+            write_atomically(path, json.dumps(kept).encode(), private=True)
+        # It may have been changed, or have come with a backup.
+        known = user is None or user.check_password(kept.get(name, ""))
+        shown[name] = kept[name] if known else "(not known here)"
+    return shown
 
 
 def build_demo(corpus: Corpus, say: Callable[[str], None]) -> list[str]:

@@ -4,7 +4,7 @@ import json
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from dsre_app.demo.phrases import FILLERS, NAME_PARTS, OPENINGS, RELATIONS, UNRELATED
@@ -26,12 +26,12 @@ def states(sentence: Sentence, relation: str) -> bool:
     return bool(re.fullmatch(rf"(?:{'|'.join(OPENINGS)})(?:{phrases})\.", text, re.IGNORECASE))
 
 
-def write_sample(folder: Path, seed: int = 0) -> dict[str, Path]:
+def write_sample(folder: Path, seed: int = 0, pairs: Mapping[str, int] = PAIRS) -> dict[str, Path]:
     """OpenNRE JSON lines and descriptions, keyed by the role of each file."""
     sample = _Sample(random.Random(seed))
     files = {
-        split: [row for _ in range(pairs) for row in sample.new_bag()]
-        for split, pairs in PAIRS.items()
+        split: [row for _ in range(count) for row in sample.new_bag()]
+        for split, count in pairs.items()
     }
     files["descriptions"] = [
         {"name": name, "description": " ".join(text)} for name, text in sample.described.items()

@@ -1,0 +1,1 @@
+"""Backups, restoring them, and cleaning up the storage."""
