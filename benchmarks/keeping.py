@@ -4,8 +4,9 @@ Given an empty PostgreSQL database, the project also moves there and back.
 """
 
 import argparse
+import os
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -58,23 +59,25 @@ def slowest_answer(project: Project, password: str) -> float:
 
 
 def measure(folder: Path, scale: int, database: str) -> Iterator[tuple[str, str]]:
-    def cost(project: Project) -> str:
-        return f"{project.seconds:.1f} s, {project.megabytes:.0f} MB"
+    def cost(*arguments: object) -> str:
+        before = sum(os.times()[2:4])  # Of children.
+        project.run(*arguments)
+        cpu = sum(os.times()[2:4]) - before
+        return f"{project.seconds:.1f} s, {cpu:.1f} CPU s, {project.megabytes:.0f} MB"
 
     project, file = Project(folder), folder / "project.dsre"
-    fill(project, scale)
+    with ProcessPoolExecutor() as apart:  # A command's peak memory starts at its parent's.
+        apart.submit(fill, project, scale).result()
     password = project.passwords[ANNOTATORS[0]]
     stops = [("SQLite", ""), *([("PostgreSQL", database)] if database else [])]
     for name, (next_name, url) in zip(dict(stops), [*stops[1:], stops[0]], strict=True):
         slowest = slowest_answer(project, password)
         yield f"Slowest answer during a backup, {name}", f"{1000 * slowest:.0f} ms"
-        made = project.run("backup", file)
-        yield f"`backup` from {name}", cost(project)
-        yield f"Its file, from {name}", f"{made['bytes'] / 1e6:.0f} MB"
+        yield f"`backup` from {name}", cost("backup", file)
+        yield f"Its file, from {name}", f"{file.stat().st_size / 1e6:.0f} MB"
         expected = reports_of(project)
         project.environment |= {"DSRE_HOME": str(folder / f"from-{name}"), "DATABASE_URL": url}
-        project.run("restore", file)
-        yield f"`restore` into {next_name}", cost(project)
+        yield f"`restore` into {next_name}", cost("restore", file)
         if reports_of(project) != expected:
             raise SystemExit(f"The report differs on {next_name}.")
 

@@ -22,6 +22,7 @@ READERS = {
     "facts.json": Facts.open,
     "model.json": read_model,
     "predictions.json": Predictions.open,
+    "predictions/predictions.json": Facts.open,
     "ranking.json": Ranking.open,
     "ranking/ranking.json": Facts.open,
     "training/decisions.json": TrainingDecisions.open,
