@@ -3,7 +3,7 @@
 import json
 import shutil
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from compression.zstd import ZstdError
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -12,10 +12,9 @@ from typing import Any, BinaryIO
 from zipfile import ZIP_ZSTANDARD, BadZipFile, ZipFile
 
 from dsre_app.keeping.folders import KEY
+from dsre_app.keeping.tables import Rows
 from modeling.atomic import replacing
 from modeling.errors import InputError
-
-type Rows = Sequence[Sequence[Any]]
 
 FORMAT_VERSION = 1
 _MANIFEST = "backup.json"

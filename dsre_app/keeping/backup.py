@@ -23,7 +23,6 @@ _UNFINISHED_OUTPUT = "attempt-"  # In a scratch folder. No later attempt reads i
 def back_up(
     path: Path, *, allow_missing: bool = False, say: Callable[[str], None] = lambda stage: None
 ) -> Manifest:
-    schema.check_database()
     try:
         with archive.writing(path) as writer:
             return _write(writer, allow_missing, say)

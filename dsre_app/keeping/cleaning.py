@@ -16,14 +16,19 @@ from django.contrib.sessions.models import Session
 from django.db.models import Max
 from django.utils import timezone
 
-from dsre_app.keeping import database, schema
+from dsre_app.keeping import database
 from dsre_app.keeping.folders import PARTIAL_FILES, lasting_folders, scratch_folders
 from modeling.errors import InputError
 from modeling.experiments import files
 from modeling.experiments.models import Corpus, Job, Run
+from modeling.experiments.storage_mark import bears_the_mark
 
 WORK_IN_PROGRESS = timedelta(days=1)
 _WRITTEN_LAST = {"corpora": "corpus.json", "runs": "ranking.json"}
+_ADVICE = (
+    "Nothing was removed. Check DATABASE_URL, DSRE_HOME and DSRE_FILES. If no other database uses "
+    "this storage, as after `restore --replace`, give --force."
+)
 
 
 class Leftovers(NamedTuple):
@@ -35,7 +40,6 @@ class Leftovers(NamedTuple):
 
 def clean_up(*, dry_run: bool = False, force: bool = False) -> Leftovers:
     """`force` is the user's word that no other database uses this storage."""
-    schema.check_database()
     settled = timezone.now() - WORK_IN_PROGRESS
     # Listed before the rows are read, so that a folder's row cannot be missed for being new.
     stored = files.stored_folders()
@@ -66,19 +70,19 @@ def _newest_row() -> datetime | None:
 
 
 def _check_same_project(unused: list[str]) -> None:
+    if not bears_the_mark():
+        raise InputError(f"The storage does not bear the mark of this database's site. {_ADVICE}")
     if stranger := next(filter(_is_finished, unused), None):
         raise InputError(
-            f"The storage has a finished corpus or run that this database does not know, "
-            f"{stranger}, so nothing was removed. Check DATABASE_URL and DSRE_HOME. If no other "
-            "database uses this storage, as after `restore --replace`, give --force."
+            f"This database does not know {stranger}, a finished corpus or run. {_ADVICE}"
         )
 
 
 def _is_finished(key: str) -> bool:
     """A crash hardly ever leaves one that is."""
-    if not (header := _WRITTEN_LAST.get(key.partition("/")[0])):
+    header = _WRITTEN_LAST.get(key.partition("/")[0])
+    if not header or not files.is_stored(key):  # This host may have kept a copy of a deleted one.
         return False
-    files.forget_copy(key)  # This host may still have a copy of what another host has deleted.
     finished = (files.local_path(key) / header).exists()
     files.forget_copy(key)  # A new copy would make the folder look recent.
     return finished

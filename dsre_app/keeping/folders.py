@@ -7,6 +7,7 @@ from typing import Any
 from django.apps import apps
 from django.db.models import Model, Q
 
+from dsre_app.keeping.tables import saved_models
 from modeling.experiments.models import Job
 
 KEY = re.compile(r"[a-z]+/[0-9a-f]{32}")
@@ -17,7 +18,7 @@ _SCRATCH = "scratch"
 
 def lasting_folders() -> set[str]:
     """They are discarded only after their row has gone."""
-    return _keys(apps.get_models(), _LASTING)
+    return _keys(saved_models(apps).values(), _LASTING)
 
 
 def scratch_folders() -> set[str]:

@@ -33,11 +33,10 @@ class Restored(NamedTuple):
 def restore(
     path: Path, *, replace: bool = False, say: Callable[[str], None] = lambda stage: None
 ) -> Restored:
-    schema.check_database()
     say("Checking the backup")
     try:
         with archive.reading(path) as backup:
-            schema.check_known(backup.manifest.migrations.items(), path.name)
+            schema.check_known(backup.manifest.migrations, path.name)
             _check_may_replace(replace)
             say("Restoring the stored files")
             with _adding_folders(backup) as present, database.exclusive():

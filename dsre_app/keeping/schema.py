@@ -1,6 +1,6 @@
 """The database's version, which is the latest migration of each app."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from django.apps import apps
@@ -15,22 +15,15 @@ from dsre_app.keeping import database
 from dsre_app.keeping.tables import INSTALLATION, all_models
 from modeling.errors import InputError
 
-type Key = tuple[str, str]
-
 
 def latest_migrations() -> dict[str, str]:
     return dict(MigrationLoader(None).graph.leaf_nodes())
 
 
-def check_database() -> None:
-    """Its tables may hold what this version would overlook."""
-    check_known(MigrationRecorder(connection).applied_migrations(), "The database")
-
-
-def check_known(migrations: Iterable[Key], holder: str) -> None:
+def check_known(migrations: Mapping[str, str], holder: str) -> None:
     loader = MigrationLoader(None)
     squashed = {key for each in loader.replacements.values() for key in each.replaces}
-    if unknown := set(migrations) - set(loader.disk_migrations) - squashed:
+    if unknown := set(migrations.items()) - set(loader.disk_migrations) - squashed:
         raise InputError(
             f"{holder} was saved by a newer DSRE, with the migration {'.'.join(max(unknown))}. "
             "Upgrade to open it."

@@ -1,6 +1,6 @@
 """Any model's rows as plain values, which are the same on SQLite and PostgreSQL."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import batched
 from typing import Any
 
@@ -9,8 +9,9 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.models import Field, Model
 from django.db.models.functions import Cast
 
-from dsre_app.keeping.archive import Rows
 from modeling.experiments import rows
+
+type Rows = Sequence[Sequence[Any]]
 
 # These describe the running installation, so a restore leaves them as it finds them.
 INSTALLATION = ("experiments.worker", "experiments.storagemark")

@@ -26,7 +26,7 @@ from annotation.judging.ledger import Submission  # noqa: E402
 from annotation.judging.models import Study, Task  # noqa: E402
 from annotation.judging.resolution import decide, discuss  # noqa: E402
 from dsre_app.demo.sample import states, write_sample  # noqa: E402
-from dsre_app.management.base import set_up_project  # noqa: E402
+from dsre_app.setting_up import set_up_project  # noqa: E402
 from modeling.experiments.corpora import import_corpus  # noqa: E402
 from modeling.experiments.models import Job, Run  # noqa: E402
 from modeling.experiments.predicting import queue_file  # noqa: E402

@@ -12,7 +12,6 @@ from django.contrib.auth.models import User
 from django.contrib.sessions.models import Session
 from django.core.management import CommandError
 from django.db import connection
-from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import JSONNull
 
 from annotation.judging.models import Judgement
@@ -21,6 +20,7 @@ from modeling.config import RunConfig
 from modeling.experiments import files, jobs
 from modeling.experiments.models import Job, Run
 from modeling.experiments.runs import create_training
+from modeling.experiments.storage_mark import leave_mark
 from tests.acts import answer, both_answer, task_of
 from tests.keeping.contents import all_files, all_rows
 
@@ -79,6 +79,7 @@ def test_every_value_and_file_comes_back(judged, run, first, make_run, command, 
     deleted = make_run("deleted")
     last_id = deleted.pk
     deleted.delete()
+    leave_mark()
     before = all_rows(), all_files(storage), command("report", judged.name)
 
     assert command("backup", path)["judgements"] == 6
@@ -167,13 +168,6 @@ def test_a_backup_replaces_no_other_kind_of_file(command, path):
         with pytest.raises(CommandError, match="is not a DSRE backup"):
             command("backup", taken)
     assert path.read_text() == "A corpus."
-
-
-@pytest.mark.parametrize("line", [["backup", "x"], ["restore", "x"], ["clean_up"]])
-def test_a_newer_database_is_left_alone(command, line):
-    MigrationRecorder(connection).record_applied("judging", "9999_later")
-    with pytest.raises(CommandError, match=r"newer DSRE.*9999_later"):
-        command(*line)
 
 
 @committing

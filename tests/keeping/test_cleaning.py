@@ -8,8 +8,9 @@ from django.utils import timezone
 
 from modeling.config import RunConfig
 from modeling.experiments import files
-from modeling.experiments.models import Corpus, Job, Run
+from modeling.experiments.models import Corpus, Job, Run, StorageMark
 from modeling.experiments.runs import create_training
+from modeling.experiments.storage_mark import leave_mark
 from tests.keeping.contents import all_files
 
 
@@ -80,3 +81,10 @@ def test_a_database_that_was_left_behind_spares_its_successors_folders(corpus, c
     age(storage)
     assert command("clean_up")["spared"] == [successors]
     assert (storage / successors).exists()
+
+
+def test_a_storage_that_another_site_has_marked_is_left_alone(command):
+    leave_mark()
+    StorageMark.objects.all().delete()
+    with pytest.raises(CommandError, match="does not bear the mark"):
+        command("clean_up")

@@ -15,7 +15,8 @@ from annotation.judging.models import Study
 from annotation.reports.report import build_report
 from dsre_app.keeping import schema
 from modeling.errors import InputError
-from modeling.experiments.models import Job, Worker
+from modeling.experiments.models import Job, StorageMark, Worker
+from modeling.experiments.storage_mark import leave_mark
 from tests.acts import work_through
 from tests.keeping.contents import all_files, all_rows
 from tests.keeping.saved import SAVED, findings
@@ -45,13 +46,14 @@ def assert_holds(expected, found, place="findings"):
 def test_it_gives_the_same_reports_and_predictions_and_goes_on(project, command, tmp_path):
     worker = Worker.objects.create(name="here", queue="default", seen_at=timezone.now())
     permissions = Permission.objects.count()
+    leave_mark()
     command("restore", project)
 
     assert_holds(json.loads(project.with_suffix(".json").read_bytes()), findings(tmp_path))
     executor = MigrationExecutor(connection)
     assert executor.migration_plan(executor.loader.graph.leaf_nodes()) == []
     assert Permission.objects.count() >= permissions
-    assert Worker.objects.get() == worker
+    assert (Worker.objects.get(), StorageMark.objects.count()) == (worker, 1)
     assert Worker.objects.create(name="new", queue="default", seen_at=timezone.now()).pk > worker.pk
     assert len(Job.objects.get(kind="predict").facts()) == 3
     assert command("clean_up", "--dry-run")["spared"] == []
