@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 import pytest
 from django.apps import apps
 from django.contrib import admin
+from django.contrib.auth.models import User
 from django.db import IntegrityError, connection, models, transaction
 from django.urls import reverse
 
@@ -132,3 +133,10 @@ def test_a_judgement_that_arrives_after_the_check_is_kept(study, researching, mo
     address = reverse("admin:judging_study_delete", args=[study.pk])
     assert "Close it instead" in researching.post(address, {"post": "yes"}, follow=True).text
     assert Judgement.objects.count() == 1
+
+
+def test_researchers_delete_idle_accounts_but_not_their_own(researching, researcher, outsider):
+    for user in researcher, outsider:
+        form = {"action": "delete_selected", "_selected_action": [user.pk], "post": "yes"}
+        researching.post(reverse("admin:auth_user_changelist"), form)
+    assert User.objects.get() == researcher

@@ -61,6 +61,11 @@ class WorkbenchAdmin[Model: models.Model](ExplainsRefusals[Model]):
     def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return False
 
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Only protected keys stop a deletion; the admin would blame the user's permissions."""
+        deleted, counts, _, protected = super().get_deleted_objects(objs, request)
+        return deleted, counts, set(), protected
+
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return super().changelist_view(
             request, {"title": str(self.opts.verbose_name_plural).title()}

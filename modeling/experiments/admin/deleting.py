@@ -5,7 +5,6 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.db import IntegrityError, models
-from django.db.models.deletion import get_candidate_relations_to_delete
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.text import capfirst
@@ -13,8 +12,8 @@ from django.utils.text import capfirst
 _MOST_NAMED = 10
 _KEPT = "Other records depend on this, so it cannot be deleted."
 _INSTEAD = {
-    "auth.user": "An account that has a part in a study cannot be deleted. Deactivate it instead: "
-    "clear “Active” on its page. It can then no longer sign in, and its answers stay.",
+    "auth.user": "An account cannot be deleted by its owner, or once it has a part in a study. "
+    "Deactivate it instead: clear “Active” on its page. Its answers stay, and it cannot sign in.",
     "experiments.corpus": "A corpus cannot be deleted while it has studies, experiments or runs. "
     "Delete those first. A study with judgements stays for good: close it instead.",
     "experiments.run": "A run cannot be deleted while a study or an experiment has it. "
@@ -30,9 +29,7 @@ class ExplainsRefusals[Model: models.Model](admin.ModelAdmin[Model]):
         if keepers := list(_keepers(self.model, objs)):
             self._advise(request)
             return [], {}, set(), keepers
-        # Only protected keys stop a deletion; the admin would blame the user's permissions.
-        deleted, counts, _, protected = super().get_deleted_objects(objs, request)
-        return deleted, counts, set(), protected
+        return super().get_deleted_objects(objs, request)
 
     def delete_view(
         self, request: HttpRequest, object_id: str, extra_context: Any = None
@@ -55,9 +52,9 @@ class ExplainsRefusals[Model: models.Model](admin.ModelAdmin[Model]):
 
 def _keepers(model: type[models.Model], doomed: Sequence[models.Model]) -> Iterator[str]:
     """The admin's own list would load and name each of an annotator's 100,000 judgements."""
-    for relation in get_candidate_relations_to_delete(model._meta):
-        if relation.on_delete is models.PROTECT:
-            keeper = relation.related_model
+    for relation in model._meta.get_fields(include_hidden=True):
+        if isinstance(relation, models.ManyToOneRel) and relation.on_delete is models.PROTECT:
+            keeper = relation.field.model
             rows = keeper._base_manager.filter(**{f"{relation.field.name}__in": doomed})
             if (count := rows.count()) > _MOST_NAMED:
                 yield f"{capfirst(keeper._meta.verbose_name_plural)}: {count:,}"
