@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any, BinaryIO
 from zipfile import ZIP_ZSTANDARD, BadZipFile, ZipFile
 
-from dsre_app.keeping.folders import KEY
 from dsre_app.keeping.tables import Rows
 from modeling.atomic import replacing
 from modeling.errors import InputError
+from modeling.experiments.files import KEY
 
 FORMAT_VERSION = 1
 _MANIFEST = "backup.json"

@@ -1,6 +1,5 @@
 """Which stored folders the database points at."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -10,7 +9,6 @@ from django.db.models import Model, Q
 from dsre_app.keeping.tables import saved_models
 from modeling.experiments.models import Job
 
-KEY = re.compile(r"[a-z]+/[0-9a-f]{32}")
 PARTIAL_FILES = ".*.partial"  # See `modeling.atomic.replacing`.
 _LASTING = ("folder", "corrections")  # On any model, a field of such a name holds a key.
 _SCRATCH = "scratch"

@@ -16,9 +16,10 @@ from django.utils import timezone
 from dsre_app.keeping import archive, database, schema, tables
 from dsre_app.keeping.archive import DamagedError, Manifest, Reader
 from dsre_app.keeping.backup import back_up
-from dsre_app.keeping.folders import KEY, lasting_folders, named_folders, scratch_folders
+from dsre_app.keeping.folders import lasting_folders, named_folders, scratch_folders
 from modeling.errors import InputError
 from modeling.experiments import files, jobs, rows
+from modeling.experiments.files import KEY
 from modeling.experiments.models import Corpus, Job
 
 _MISFITS = (DataError, IntegrityError, ProgrammingError, ValidationError)

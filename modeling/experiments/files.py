@@ -24,7 +24,7 @@ from modeling.experiments.database import OUTAGES
 
 type Upload = UploadedFile[bytes]
 
-_OURS = re.compile(r"[a-z]+/[0-9a-f]{32}(?=/|$)")  # The storage may hold other things too.
+KEY = re.compile(r"[a-z]+/[0-9a-f]{32}")  # The storage may hold other things too.
 _LONGEST_FILE_NAME = 60  # File systems allow 255 bytes, and a character may take four.
 
 logger = logging.getLogger(__name__)
@@ -101,7 +101,8 @@ def stored_folders() -> dict[str, datetime]:
             continue
         changed.setdefault(path.relative_to(root).as_posix(), moment)
     by_age = sorted(changed, key=changed.__getitem__)
-    return {found[0]: changed[key] for key in by_age if (found := _OURS.match(key))}
+    newest = {_folder_of(key): changed[key] for key in by_age}
+    return {folder: moment for folder, moment in newest.items() if KEY.fullmatch(folder)}
 
 
 def save_upload(folder: str, upload: Upload) -> str:
