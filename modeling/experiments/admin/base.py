@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, cast
 
 from django import forms
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.contrib.admin.helpers import AdminForm
 from django.contrib.auth.models import User
 from django.db import models
@@ -13,6 +13,7 @@ from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 
 from modeling.errors import InputError
+from modeling.experiments.admin.deleting import ExplainsRefusals
 
 
 class ActionForm(forms.Form):
@@ -33,7 +34,7 @@ class ActionForm(forms.Form):
         raise NotImplementedError
 
 
-class WorkbenchAdmin[Model: models.Model](admin.ModelAdmin[Model]):
+class WorkbenchAdmin[Model: models.Model](ExplainsRefusals[Model]):
     """Objects are made by a service, shown on a page of their own, and never edited."""
 
     add_form: type[ActionForm] | None = None
