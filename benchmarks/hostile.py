@@ -1,4 +1,4 @@
-"""A project whose every text is markup, a formula and LaTeX, and how to tell that it stayed text."""
+"""A project whose every text is markup, a formula and LaTeX, and how to tell that it stays text."""
 
 import csv
 import io
@@ -92,7 +92,7 @@ def faults(content: bytes, media_type: str, disposition: str = "") -> list[str]:
     if disposition and not re.fullmatch(r'attachment; filename="[\w.-]+"', disposition):
         found.append(f"named {disposition}")
     kind = disposition.rstrip('"').rpartition(".")[2] or media_type.partition(";")[0]
-    return found + [*_READERS[kind](content)]
+    return [*found, *_READERS[kind](content)]
 
 
 class _Elements(HTMLParser):

@@ -1,6 +1,6 @@
 """Follows every link of the hostile project in Chromium, as a researcher and as an annotator.
 
-It fails on text that acts as anything else, on a script error and on a breach of the content policy.
+It fails on text that acts as anything else, on a script error and on a breach of the policy.
 """
 
 import re

@@ -3,10 +3,12 @@ from django.contrib.auth import views as auth
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-from dsre_app import passwords
+from dsre_app import outages, passwords
 from dsre_app.api.token_page import token_page
 
+handler500 = outages.server_error
 urlpatterns = [
+    path("health/", outages.health_check, name="health"),
     path("", include("annotation.judging.urls")),
     path("", include("annotation.reports.urls")),
     path("sign-in/", auth.LoginView.as_view(), name="login"),

@@ -1,6 +1,6 @@
 """Gives DSRE input just past and far past each limit that the docs state, under a cap on memory.
 
-Files go to the commands, and requests to `dsre serve`. It fails unless each is refused by its limit.
+Files go to the commands, and requests to `dsre serve`. Each must be refused by its limit.
 """
 
 import argparse

@@ -1,6 +1,8 @@
 from argparse import ArgumentParser, Namespace
 from urllib.parse import urljoin
 
+from django.conf import settings
+
 from dsre_app.accounts import reset_link, user_named
 from dsre_app.management.base import Outcome, WorkbenchCommand
 from dsre_app.serving import DEFAULT_HOST, DEFAULT_PORT
@@ -13,7 +15,7 @@ class Command(WorkbenchCommand):
         parser.add_argument("user")
         parser.add_argument(
             "--address",
-            default=f"http://{DEFAULT_HOST}:{DEFAULT_PORT}/",
+            default=settings.SITE_URL or f"http://{DEFAULT_HOST}:{DEFAULT_PORT}/",
             help="the site's; by default %(default)s",
         )
 
