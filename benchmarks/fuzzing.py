@@ -12,15 +12,14 @@ from pathlib import Path
 from benchmarks.hostile_site import Site, hostile_site
 from benchmarks.project import ANNOTATORS, RESEARCHER
 
+_CONFIG = "schemathesis.toml"
 _CLOSE = "studies_close"  # It comes last, since a closed study refuses nearly everything.
 
 
 def fuzz(site: Site, who: str, examples: int, *selection: str) -> int:
     """Returns the exit status of Schemathesis."""
-    config = site.project.folder / "schemathesis.toml"
-    config.write_text(_known_ids(site))
     line = [
-        *(str(Path(sys.executable).with_name("schemathesis")), f"--config-file={config}", "run"),
+        *(str(Path(sys.executable).with_name("schemathesis")), f"--config-file={_CONFIG}", "run"),
         f"{site.address}api/schema/",
         f"--header=Authorization: Bearer {site.tokens[who]}",
         *("--checks=not_a_server_error", "--continue-on-failure", "--max-redirects=0"),
@@ -34,7 +33,7 @@ def fuzz(site: Site, who: str, examples: int, *selection: str) -> int:
 def _known_ids(site: Site) -> str:
     """Most requests name rows that exist. Guessed numbers would hardly get past a 404."""
     answers = site.call(ANNOTATORS[0], "GET", "studies/1/answers/")["results"]
-    items = [each["item"] for each in answers]
+    items = [each["question"]["item"] for each in answers]
     known = {
         "ids": ([1, 2, 3, 4], ["path.id", "body.runs[*]"]),
         "only": ([1], ["path.study_id", "body.corpus"]),
@@ -53,6 +52,7 @@ def main() -> None:
     parser.add_argument("--examples", type=int, default=100, help="for each operation")
     examples = parser.parse_args().examples
     with hostile_site() as site:
+        (site.project.folder / _CONFIG).write_text(_known_ids(site))
         statuses = [
             fuzz(site, ANNOTATORS[0], examples),
             fuzz(site, RESEARCHER, examples, f"--exclude-operation-id={_CLOSE}"),

@@ -16,13 +16,16 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
 from http.client import HTTPConnection
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
+from urllib.error import HTTPError
 from urllib.parse import urlsplit
+from urllib.request import Request
 
-from benchmarks.limits.calls import CALLS, Call
-from benchmarks.limits.files import CASES, HEADER, ROW, Case, text, times
+from benchmarks.limits.calls import ANNOTATOR, CALLS, Call
+from benchmarks.limits.files import CASES, HEADER, ROW, SHEETS, Case, text, times
 from benchmarks.markdown import print_head, print_row
 from benchmarks.project import ANNOTATORS, Project
 from benchmarks.visitor import Visitor
@@ -72,7 +75,7 @@ def send(project: Project, address: str, headers: dict[str, str], call: Call, si
         (body, times(" ", body)) if isinstance(body, int) else (len(body or ""), [body or ""])
     )
     headers = headers | {"Content-Type": "application/json", "Content-Length": str(length)}
-    Path(f"/proc/{project.server}/clear_refs").write_text("5")  # Forgets the peak so far.
+    _forget_peak(project)
     started = time.perf_counter()
     with closing(HTTPConnection(urlsplit(address).netloc)) as connection:
         method, path = "GET" if body is None else "POST", f"/{call.path.format(size)}"
@@ -80,6 +83,30 @@ def send(project: Project, address: str, headers: dict[str, str], call: Call, si
             connection.request(method, path, map(str.encode, pieces), headers)
         said = connection.getresponse().read().decode()
     return Outcome(said, time.perf_counter() - started, project.server_megabytes())
+
+
+def upload(project: Project, visitor: Visitor, case: Case, size: int) -> Outcome:
+    """The memory is the site's own. The process that reads the sheet has its cap."""
+    case.write(path := project.folder / "FILE", size)
+    visitor.open(page := "studies/1/sheets/")
+    opening = b'--edge\r\nContent-Disposition: form-data; name="file"; filename="sheet"\r\n\r\n'
+    headers = {
+        "Content-Type": "multipart/form-data; boundary=edge",
+        "X-CSRFToken": visitor.tokens()["csrfmiddlewaretoken"],
+    }
+    _forget_peak(project)
+    started, said = time.perf_counter(), ""
+    with path.open("rb") as file:
+        body = chain([opening], iter(partial(file.read, 2**20), b""), [b"\r\n--edge--\r\n"])
+        try:
+            visitor.send(Request(visitor.address + page, body, headers))
+        except HTTPError as refusal:
+            said = refusal.read().decode()
+    return Outcome(said, time.perf_counter() - started, project.server_megabytes())
+
+
+def _forget_peak(project: Project) -> None:
+    Path(f"/proc/{project.server}/clear_refs").write_text("5")
 
 
 def credentials(project: Project, address: str, who: str) -> dict[str, str]:
@@ -122,6 +149,12 @@ def main() -> None:
                 is_refused(call, partial(send, project, address, headers.get(call.who, {}), call))
                 for call in CALLS
                 if wanted(call.limit)
+            ]
+            visitor = Visitor(address).sign_in(ANNOTATOR, project.passwords[ANNOTATOR])
+            results += [
+                is_refused(case, partial(upload, project, visitor, case))
+                for case in SHEETS
+                if wanted(case.limit)
             ]
     sys.exit(not all(results))
 

@@ -79,6 +79,7 @@ def _list_of_names(path: Path, count: int) -> None:
 
 _IMPORT = "import_corpus new --test FILE"
 _BESIDE = "import_corpus new --test test.csv"
+# Its one sentence has enough facts, so a complaint of fewer than two shows that it was skipped.
 _BUILD = "build_corpus new --text FILE --kb kb.csv"
 CASES = [
     Case("A file's bytes", (8 * 10**9 + 1, 10**12), _sparse, _IMPORT, "larger than 8 GB"),
@@ -179,11 +180,11 @@ CASES = [
     Case(
         "A text sentence's characters",
         (4_001, 10 * MILLION),
-        lambda path, n: text(path, "Name0 met Name1", times(" a", n // 2), ".\n"),
+        lambda path, n: text(path, "Name0 met Name1 and Name2", times(" a", n // 2), ".\n"),
         _BUILD,
-        "4,000|two",
+        "two",
     ),
-    Case("A text sentence's entities", (21, 300), _list_of_names, _BUILD, "20|two"),
+    Case("A text sentence's entities", (21, 300), _list_of_names, _BUILD, "two"),
     Case(
         "Check items",
         (1_001, MILLION),
@@ -208,5 +209,24 @@ CASES = [
         lambda path, n: _zipped(path, bundle.WEIGHTS, n, bundle.HEADER),
         "-c 'from modeling import library; library.load(\"FILE\")'",
         "unpacks to over",
+    ),
+]
+
+# Each is within every other limit. An annotator uploads it.
+SHEETS = [
+    Case("A sheet's memory: cells", (40 * MILLION, 99 * MILLION), spread_workbook, "", "memory"),
+    Case(
+        "A sheet's memory: bytes of rows",
+        (10 * MILLION, 450 * MILLION),
+        lambda path, n: text(path, "item,verdict\n", times("1,y\n", n // 4)),
+        "",
+        "memory",
+    ),
+    Case(
+        "A sheet's memory: bytes of JSON",
+        (60 * MILLION, 450 * MILLION),
+        lambda path, n: text(path, "[{}", times(",[]", n // 3), "]"),
+        "",
+        "memory",
     ),
 ]

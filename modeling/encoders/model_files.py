@@ -79,7 +79,9 @@ def _files_of(model: str) -> dict[str, Path]:
         return files
     from huggingface_hub import snapshot_download
 
-    return _files_in(Path(snapshot_download(model, allow_patterns=_READ, ignore_patterns="*/*")))
+    # Nearly all of it is one file, so one connection will do.
+    folder = snapshot_download(model, allow_patterns=_READ, ignore_patterns="*/*", max_workers=1)
+    return _files_in(Path(folder))
 
 
 def _files_in(folder: Path) -> dict[str, Path]:

@@ -50,7 +50,9 @@ class Preset(serializers.Serializer[Any]):
 
 class NewExperiment(NewRun):
     preset = serializers.ChoiceField(list(PRESETS), required=False)
-    configurations = Setup(many=True, required=False, help_text="The first is the baseline.")
+    configurations = Setup(  # type: ignore[call-arg]
+        many=True, required=False, max_length=MAX_RUNS, help_text="The first is the baseline."
+    )
     grid = Setup(required=False, help_text="A setting may have a list of values.")
     cross_validate = serializers.BooleanField(
         default=False, help_text="Choose the grid's point on three folds."
