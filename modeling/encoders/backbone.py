@@ -99,7 +99,7 @@ def _encoder_config(given: dict[str, Any]) -> "PreTrainedConfig":
     """Checked before anything is built: a model made of others may fetch them by name."""
     from transformers import CONFIG_MAPPING, MODEL_MAPPING
 
-    name = given.get("model_type")
+    name = str(given.get("model_type"))
     if name not in CONFIG_MAPPING:
         raise InputError("its architecture is not in transformers, and its own code is never run")
     kind = CONFIG_MAPPING[name]
