@@ -14,6 +14,7 @@ from django.shortcuts import render
 from dsre_app.accounts import reset_link
 from dsre_app.api.tokens import revoke_token
 from modeling.errors import InputError
+from modeling.experiments.admin.deleting import ExplainsRefusals
 
 admin.site.site_header = admin.site.site_title = "DSRE"
 admin.site.index_title = "Workbench"
@@ -21,7 +22,7 @@ admin.site.unregister([Group, User])
 
 
 @admin.register(User)
-class AccountAdmin(UserAdmin[User]):
+class AccountAdmin(ExplainsRefusals[User], UserAdmin[User]):
     fieldsets = [(None, {"fields": ["username", "password", "is_staff", "is_active"]})]
     list_display = ["username", "role", "is_active", "last_login", "api_token_made"]
     list_filter = ["is_active"]
