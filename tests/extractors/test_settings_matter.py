@@ -1,5 +1,7 @@
 """A setting that is declared but ignored would make an experiment on it meaningless."""
 
+from functools import cache
+
 import pytest
 
 from modeling.config import describe_settings
@@ -33,16 +35,25 @@ def long_sentences(tmp_path_factory):
     return make_corpus(tmp_path_factory.mktemp("long"), train=rows, descriptions=linking_an_na_pair)
 
 
-@pytest.mark.parametrize(("method", "setting"), OWNERS.values(), ids=OWNERS)
-def test_each_setting_changes_the_run(long_sentences, tmp_path, method, setting):
-    usual = SMALL.get(setting.name, setting.default)
-    other = not usual if setting.type is bool else setting.type(usual / 2)
+@pytest.fixture(scope="module")
+def outcome(long_sentences, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("runs")
 
-    def outcome(value):
-        config = small_config(method, **{setting.name: value})
-        predictions, events = run(long_sentences, config, tmp_path, cache=tmp_path)
+    @cache
+    def of(method, **changed):
+        config = small_config(method, **changed)
+        predictions, events = run(long_sentences, config, folder, cache=folder)
         return predictions.scores.tolist(), [
             event.get("diagnostics") for event in of_kind(events, "epoch")
         ]
 
-    assert outcome(usual) != outcome(VALUES.get(setting.name, other))
+    return of
+
+
+@pytest.mark.parametrize(("method", "setting"), OWNERS.values(), ids=OWNERS)
+def test_each_setting_changes_the_run(outcome, method, setting):
+    usual = SMALL.get(setting.name, setting.default)
+    other = not usual if setting.type is bool else setting.type(usual / 2)
+
+    assert small_config(method, **{setting.name: usual}) == small_config(method)
+    assert outcome(method) != outcome(method, **{setting.name: VALUES.get(setting.name, other)})

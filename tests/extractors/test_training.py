@@ -1,5 +1,6 @@
 """Whole runs, through `train`."""
 
+import functools
 import random
 from dataclasses import replace
 from itertools import product
@@ -38,6 +39,18 @@ def cache(tmp_path_factory):
     return tmp_path_factory.mktemp("vectors")
 
 
+@pytest.fixture(scope="module")
+def small_run(planted, cache, tmp_path_factory):
+    """A method's predictions and folder with seed 1, which other runs are compared with."""
+
+    @functools.cache
+    def of(method):
+        folder = tmp_path_factory.mktemp(method)
+        return run(planted, small_config(method), folder, cache=cache)[0], folder
+
+    return of
+
+
 def assert_same(first, second):
     np.testing.assert_array_equal(first.scores, second.scores)
     np.testing.assert_array_equal(first.decisions, second.decisions)
@@ -67,34 +80,38 @@ def test_defaults_learn_a_planted_signal(planted, cache, tmp_path, method, encod
 
 
 @every_method
-def test_the_seed_alone_decides_the_scores(planted, cache, tmp_path, method):
-    first, again, other = (
-        run(planted, small_config(method, seed), tmp_path, cache=cache)[0] for seed in (1, 1, 2)
+def test_the_seed_alone_decides_the_scores(planted, small_run, cache, tmp_path, method):
+    first, _ = small_run(method)
+    again, other = (
+        run(planted, small_config(method, seed), tmp_path, cache=cache)[0] for seed in (1, 2)
     )
 
     assert_same(first, again)
     assert not np.array_equal(first.scores, other.scores)
 
 
-@every_method
-def test_scrambled_test_labels_change_nothing(planted, cache, tmp_path, method):
+@pytest.fixture(scope="module")
+def scrambled(tmp_path_factory):
     rng = random.Random(0)
     test = planted_rows(range(10_000, 10_080))
     test = [each | {"relation": rng.choice(["NA", "unseen", *CUES])} for each in test]
-    scrambled = make_corpus(tmp_path, train=planted_rows(range(300)), test=test)
+    folder = tmp_path_factory.mktemp("scrambled")
+    return make_corpus(folder, train=planted_rows(range(300)), test=test)
 
-    honest, blind = (
-        run(corpus, small_config(method), tmp_path, cache=cache)[0]
-        for corpus in (planted, scrambled)
-    )
+
+@every_method
+def test_scrambled_test_labels_change_nothing(scrambled, small_run, cache, tmp_path, method):
+    honest, _ = small_run(method)
+
+    blind, _ = run(scrambled, small_config(method), tmp_path, cache=cache)
 
     assert_same(honest, blind)
 
 
 @every_method
-def test_a_saved_model_scores_a_bag_alike_in_any_company(planted, cache, tmp_path, method):
-    predictions, _ = run(planted, small_config(method), tmp_path, cache=cache)
-    model = Model.open(tmp_path)
+def test_a_saved_model_scores_a_bag_alike_in_any_company(planted, small_run, method):
+    predictions, folder = small_run(method)
+    model = Model.open(folder)
 
     assert model.config.method_settings == small_config(method).method_settings
     assert model.words == list(planted.words)[: len(model.words)]
@@ -175,10 +192,10 @@ def test_a_single_epoch_reaches_the_methods_own_step(planted, cache, tmp_path, m
     [(8, ("NA", *CUES)), (8, tuple(CUES)), (8, ("born_in",)), (1, ("born_in",))],
     ids=["a dozen rows", "no NA", "one relation", "one pair"],
 )
-def test_tiny_corpora_train(tmp_path, method, pairs, relations):
+def test_tiny_corpora_train(cache, tmp_path, method, pairs, relations):
     corpus = make_corpus(tmp_path, train=planted_rows(range(pairs), relations))
 
-    predictions, events = run(corpus, small_config(method), tmp_path)
+    predictions, events = run(corpus, small_config(method), tmp_path, cache=cache)
 
     assert predictions.scores.shape == (80, corpus.trained_relations)
     assert np.isfinite(predictions.scores).all()

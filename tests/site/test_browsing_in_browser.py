@@ -4,18 +4,20 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.samples import births, write_files
+from tests.site.batch import run_together
 from tests.site.pages import PHONE, faults
 
 pytestmark = pytest.mark.browser
 
 
 def test_a_researcher_finds_a_bag(project, sign_in, tmp_path):
-    account = project.run("add_user", "lead", "--role", "researcher")
-    project.run(
-        "import_corpus", "c", "--test", write_files(tmp_path, test=births(range(4)))["test"]
-    )
     (tmp_path / "p.csv").write_text("head,tail,relation,score\nPerson2,Town2,born_in,0.75\n")
-    project.run("import_run", "c", tmp_path / "p.csv", "--name", "theirs")
+    account, *_ = run_together(
+        project,
+        ("add_user", "lead", "--role", "researcher"),
+        ("import_corpus", "c", "--test", write_files(tmp_path, test=births(range(4)))["test"]),
+        ("import_run", "c", tmp_path / "p.csv", "--name", "theirs"),
+    )
 
     with project.serving("serve", "--no-worker") as site:
         for device in {}, PHONE:

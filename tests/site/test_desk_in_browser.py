@@ -7,6 +7,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.samples import row, write_files
+from tests.site.batch import run_together
 
 pytestmark = pytest.mark.browser
 
@@ -23,14 +24,16 @@ def visit(project, sign_in, tmp_path):
         for head, size in BAGS.items()
         for n in range(size)
     ]
-    project.run("import_corpus", "c", "--test", write_files(tmp_path, test=rows)["test"])
     roles = {"lead": "researcher", "first": "annotator", "second": "annotator"}
-    passwords = {n: project.run("add_user", n, "--role", r)["password"] for n, r in roles.items()}
+    lines = [("add_user", name, "--role", role) for name, role in roles.items()]
+    lines.append(("import_corpus", "c", "--test", write_files(tmp_path, test=rows)["test"]))
     for name, heads in {"small": ["Ann", "Bo", "Cy"], "large": ["Di"]}.items():
         ranked = "".join(f"{head},Oslo,born_in,{-n}\n" for n, head in enumerate(heads))
-        (tmp_path / "run.csv").write_text(f"head,tail,relation,score\n{ranked}")
-        project.run("import_run", "c", tmp_path / "run.csv", "--name", name)
-        project.run("create_study", name, "--runs", name, "--annotators", "first", "second")
+        (tmp_path / f"{name}.csv").write_text(f"head,tail,relation,score\n{ranked}")
+        lines.append(("import_run", "c", tmp_path / f"{name}.csv", "--name", name))
+        lines.append(("create_study", name, "--runs", name, "--annotators", "first", "second"))
+    accounts = run_together(project, *lines)[: len(roles)]
+    passwords = {account["user"]: account["password"] for account in accounts}
     with project.serving("serve", "--no-worker") as site:
         yield lambda name, **device: sign_in(site["address"], name, passwords[name], **device)
 

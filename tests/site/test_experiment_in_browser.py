@@ -4,15 +4,19 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.samples import births, write_files
+from tests.site.batch import run_together
 from tests.site.pages import PHONE, faults
 
 pytestmark = pytest.mark.browser
 
 
 def test_a_researcher_compares_two_methods(project, sign_in, tmp_path):
-    account = project.run("add_user", "lead", "--role", "researcher")
     paths = write_files(tmp_path, train=births(range(100, 140)), test=births(range(12)))
-    project.run("import_corpus", "c", "--train", paths["train"], "--test", paths["test"])
+    account, _ = run_together(
+        project,
+        ("add_user", "lead", "--role", "researcher"),
+        ("import_corpus", "c", "--train", paths["train"], "--test", paths["test"]),
+    )
 
     with project.serving("serve") as site:
         page = sign_in(site["address"], "lead", account["password"])
