@@ -20,12 +20,13 @@ from modeling.metrics import evaluate
 from modeling.new_sentences import NewBags, NewSentence, gather_bags, read_bags
 from modeling.ranking import Ranking
 from modeling.training import prediction, run
-from modeling.training.devices import choose_device
+from modeling.training.devices import choose_device, explaining_lack_of_memory
 from modeling.training.events import Report, Reporter
 from modeling.training.model import Model
 from modeling.training.sentences import cut_lengths
 
 _OTHER_FILES = "dev", "unlabeled", "descriptions", "labels", "vectors"
+_SCORE_LESS = "Score fewer sentences at a time, or use a device with more memory."
 
 
 def _silently(event: object) -> None:
@@ -40,6 +41,7 @@ class Predictor:
     held_out: dict[str, Any] = field(default_factory=dict)  # Only straight from `train`.
     summary: dict[str, Any] = field(default_factory=dict)  # Likewise: what its files held.
 
+    @explaining_lack_of_memory(_SCORE_LESS)
     def predict(
         self,
         sentences: NewSentence | Iterable[NewSentence],
@@ -51,6 +53,7 @@ class Predictor:
         cutoff = Cutoff(top, min_score)
         return self._score(gather_bags(sentences), cutoff, report)
 
+    @explaining_lack_of_memory(_SCORE_LESS)
     def predict_file(
         self,
         path: str | Path,
@@ -83,6 +86,7 @@ class Predictor:
         return Facts(corpus, listed, predictions, weights, bags.skipped, bags.guesses)
 
 
+@explaining_lack_of_memory("The model needs a device with more.")
 def load(path: str | Path, device: str = "cpu") -> Predictor:
     """From a bundle, or from a folder with its two files."""
     model = Model.open(Path(path))

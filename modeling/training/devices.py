@@ -22,7 +22,7 @@ def choose_device(name: str) -> torch.device:
 
 
 @contextmanager
-def explaining_lack_of_memory() -> Iterator[None]:
+def explaining_lack_of_memory(advice: str = "Lower batch_tokens or batch_size.") -> Iterator[None]:
     try:
         yield
     except (MemoryError, RuntimeError) as error:
@@ -30,7 +30,7 @@ def explaining_lack_of_memory() -> Iterator[None]:
         on_cpu = "DefaultCPUAllocator" in str(error)
         if not (on_cpu or isinstance(error, MemoryError | torch.OutOfMemoryError)):
             raise
-        raise TrainingError("Out of memory. Lower batch_tokens or batch_size.") from error
+        raise TrainingError(f"Out of memory. {advice}") from error
 
 
 @contextmanager

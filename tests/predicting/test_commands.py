@@ -1,12 +1,15 @@
 import json
+from functools import partial
 
 import pytest
+import torch
 from django.core.management import CommandError
 
 from modeling import library
 from modeling.config import RunConfig
 from modeling.experiments.runs import create_training
 from modeling.tables import read_table
+from modeling.training.events import TrainingError
 from tests.extractors.corpora import SMALL
 from tests.samples import row, write_lines
 
@@ -55,6 +58,16 @@ def test_a_tables_columns_can_be_named(command, trained, tmp_path):
     columns, output = "--columns=text=Said,head=Who,tail=Where", tmp_path / "facts.xlsx"
     command("predict", trained, table, columns, "--top=1", "--output", output)
     assert [each["relation"] for each in cells(output)] == ["born_in"]
+
+
+def test_running_out_of_memory_is_explained(command, trained, tmp_path, monkeypatch):
+    too_much = partial(torch.empty, 2**60, dtype=torch.uint8)
+    monkeypatch.setattr(library.prediction, "predict", lambda *_: too_much())
+    new = write_lines(tmp_path / "new", [row("A", "B")])
+    with pytest.raises(CommandError, match=r"Out of memory\. Score fewer sentences"):
+        command("predict", trained, new, "--output", tmp_path / "facts.csv")
+    with pytest.raises(TrainingError, match=r"Out of memory\. Score fewer sentences"):
+        library.load(trained.model_path()).predict("<e1>A</e1> met <e2>B</e2>")
 
 
 def test_a_refusal_says_why_and_loses_nothing(command, trained, run, corpus, tmp_path):

@@ -9,6 +9,7 @@ from modeling.experiments.marks import MarkedFacts
 from modeling.experiments.models import Run
 from modeling.fact_files import WRITERS
 from modeling.facts import LISTED_BY_DEFAULT
+from modeling.training.events import TrainingError
 from modeling.training.process import let_idle_threads_sleep
 lazy from modeling import library  # It takes seconds, which a refusal need not wait for.
 
@@ -23,7 +24,9 @@ class Command(WorkbenchCommand):
         parser.add_argument("run")
         parser.add_argument("file", type=Path, help="in any corpus format; labels are ignored")
         parser.add_argument("--output", type=Path, required=True, help=f".{', .'.join(WRITERS)}")
-        parser.add_argument("--columns", default="", metavar="text=A,head=B,tail=C")
+        parser.add_argument(
+            "--columns", default="", metavar="text=A,head=B,tail=C", help="of a table"
+        )
         parser.add_argument("--top", type=int, metavar="N", help="only the N best facts")
         parser.add_argument(
             "--min-score", type=float, metavar="P", help="only facts that score this; 0 gives all"
@@ -37,12 +40,15 @@ class Command(WorkbenchCommand):
             raise InputError(f"The output would replace {given.file.name}. Give another file.")
         with output_file(given.output) as file:
             let_idle_threads_sleep()
-            facts = library.load(model).predict_file(
-                given.file,
-                columns=parse_choice(given.columns),
-                top=given.top,
-                min_score=given.min_score,
-            )
+            try:
+                facts = library.load(model).predict_file(
+                    given.file,
+                    columns=parse_choice(given.columns),
+                    top=given.top,
+                    min_score=given.min_score,
+                )
+            except TrainingError as error:
+                raise InputError(str(error)) from error
             write(file, MarkedFacts(facts, run))
         skipped = [row._asdict() for row in facts.skipped]
         tell_of_skipped(skipped, self.progress)
