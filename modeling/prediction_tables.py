@@ -4,7 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from itertools import product
+from itertools import count, product
 from pathlib import Path
 
 import numpy as np
@@ -21,14 +21,18 @@ from modeling.tables import read_table
 
 COLUMNS = ("head", "tail", "relation", "score")
 _NO_RANK = -1
+_ROWS_AT_ONCE = 10_000
 
 
 def ranking_rows(corpus: Corpus, ranking: Ranking) -> Iterator[tuple[object, ...]]:
     yield *COLUMNS, "rank"
-    ids_of = cache(corpus.test_pair_ids)
-    candidates = zip(ranking.pairs, ranking.relations, ranking.scores, strict=True)
-    for rank, (pair, relation, score) in enumerate(candidates, 1):
-        yield *ids_of(int(pair)), ranking.relation_names[relation], float(score), rank
+    ids, names = np.empty(len(corpus.entity_ids), object), np.array(ranking.relation_names, object)
+    entities = np.unique(corpus.test.pairs)
+    ids[entities] = list(corpus.entity_ids.take(entities))
+    for first in range(0, len(ranking), _ROWS_AT_ONCE):
+        part = ranking.take(slice(first, first + _ROWS_AT_ONCE))
+        columns = *ids[corpus.test.pairs[part.pairs].T], names[part.relations], part.scores
+        yield from zip(*(column.tolist() for column in columns), count(first + 1))
 
 
 def read_ranking(path: Path, corpus: Corpus) -> Ranking:

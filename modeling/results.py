@@ -8,6 +8,8 @@ from modeling.corpus import Corpus
 from modeling.predictions import Decision
 from modeling.ranking import Ranking
 
+_DECISIONS = {each.value: each for each in Decision}  # Quicker than calling the class.
+
 
 class Candidate(NamedTuple):
     rank: int
@@ -57,11 +59,22 @@ class Results:
         ]
 
     def decision(self, sentence: int, relation: int) -> Decision:
-        """A selector selects nothing for a relation that it was not trained on."""
-        if self.decisions is None or relation >= self.decisions.shape[1]:
-            return Decision.UNLABELED
-        return Decision(self.decisions[sentence, relation])
+        [decision] = self._decisions_on(range(sentence, sentence + 1), relation)
+        return decision
 
     def selected(self, pair: int, relation: int) -> list[int]:
+        decided = self.evidence(pair, relation)
+        return [sentence for sentence, decision in decided if decision != Decision.UNLABELED]
+
+    def evidence(self, pair: int, relation: int) -> list[tuple[int, Decision]]:
+        """The bag's sentences with their decisions, a selector's choice first."""
         bag = self.corpus.test.bag(pair)
-        return [each for each in bag if self.decision(each, relation) != Decision.UNLABELED]
+        decided = zip(bag, self._decisions_on(bag, relation), strict=True)
+        return sorted(decided, key=lambda each: each[1] == Decision.UNLABELED)
+
+    def _decisions_on(self, sentences: range, relation: int) -> list[Decision]:
+        """A selector selects nothing for a relation that it was not trained on."""
+        if self.decisions is None or relation >= self.decisions.shape[1]:
+            return [Decision.UNLABELED] * len(sentences)
+        values = self.decisions[sentences.start : sentences.stop, relation].tolist()
+        return [_DECISIONS[value] for value in values]

@@ -2,9 +2,10 @@
 
 import csv
 import re
+from _csv import Reader
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import TextIOWrapper
-from itertools import dropwhile, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, TextIO
 
@@ -17,6 +18,8 @@ from modeling.worksheets import is_workbook
 MAX_CELL_LENGTH = 50_000_000  # One cell of a judging sheet holds a whole bag.
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_FORMULA_STARTS = frozenset("'=+-@\t\r")
+_OPENING_QUOTE = re.compile(r'(?:^|\t) *"')
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
 csv.field_size_limit(MAX_CELL_LENGTH)
@@ -67,7 +70,7 @@ def unquoted(cell: str) -> str:
 
 def write_table(file: TextIO, rows: Iterable[Sequence[object]], delimiter: str = ",") -> None:
     writer = csv.writer(file, delimiter=delimiter)
-    writer.writerows([_guarded(cell) for cell in row] for row in rows)
+    writer.writerows(map(_guarded, rows))
 
 
 def write_delimited(file: BinaryIO, rows: Iterable[Sequence[object]], delimiter: str) -> None:
@@ -109,8 +112,7 @@ def _named_rows(
 
 def _quoted_rows(path: Path, above: int, delimiter: str) -> NumberedRows:
     lines = islice(read_lines(path, MAX_CELL_LENGTH), above, None)
-    # Strict, or a quote that is never closed would swallow the rest of the file.
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    reader = _reader(lines, delimiter)
     line = above + 1
     try:
         for row in reader:
@@ -121,6 +123,11 @@ def _quoted_rows(path: Path, above: int, delimiter: str) -> NumberedRows:
         raise InputError(at_line(path, line, cause)) from error
 
 
+def _reader(lines: Iterable[str], delimiter: str) -> Reader:
+    """Strict, or a quote that is never closed would swallow the rest of the file."""
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+
+
 def _plain_rows(path: Path, above: int) -> NumberedRows:
     for number, line in islice(enumerate(read_lines(path), 1), above, None):
         yield number, [unquoted(cell.strip()) for cell in line.split("\t")]
@@ -129,16 +136,24 @@ def _plain_rows(path: Path, above: int) -> NumberedRows:
 def _quotes_cells(path: Path, above: int, header: Header) -> bool:
     """False if its quotes are the text's own: they do not pair up, or they swallow whole rows."""
     tabs = len(header.cells) - 1
+    lines = islice(read_lines(path, MAX_CELL_LENGTH), above, None)
+    # Only a row that opens a quote is parsed. It takes as many further lines as it spans.
+    quoting = (line for line in lines if '"' in line and _OPENING_QUOTE.search(line))
+    rows = (next(_reader(chain([line], lines), "\t")) for line in quoting)
     try:
-        rows = _quoted_rows(path, above, "\t")
-        return all("".join(cells).count("\t") < tabs for _, cells in rows)
-    except InputError:
+        return tabs > 0 and all("".join(map(str.strip, row)).count("\t") < tabs for row in rows)
+    except (csv.Error, InputError):
         return False
 
 
-def _guarded(cell: object) -> object:
+def _guarded(row: Sequence[object]) -> list[object]:
     """An apostrophe keeps a spreadsheet from running text as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+    return [
+        f"'{cell}"
+        if isinstance(cell, str) and cell[:1] in _FORMULA_STARTS and _FORMULA.match(cell)
+        else cell
+        for cell in row
+    ]
 
 
 def _unguarded(cell: str) -> str:

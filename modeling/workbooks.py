@@ -4,7 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import starmap, zip_longest
+from itertools import zip_longest
 from numbers import Real
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, NamedTuple
@@ -47,12 +47,16 @@ def write_workbook(
 
     A column is as wide as its content, unless `columns` has its header.
     """
-    from xlsxwriter import Workbook  # Slow to import, and most commands write no workbook.
+    # Slow to import, and most commands write no workbook.
+    from xlsxwriter import Workbook
+
+    from modeling.rich_worksheet import RichWorksheet
 
     with TemporaryDirectory() as scratch:
         book = Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         for name, rows in sheets.items():
-            _add_sheet(book, name, rows, columns or {})
+            sheet = book.add_worksheet(_sheet_name(name, taken=book.sheetnames), RichWorksheet)
+            _fill(book, sheet, rows, columns or {})
         book.close()
 
 
@@ -61,10 +65,9 @@ def wrapped_lines(text: str, width: int) -> int:
     return sum((len(line) + len(line.encode())) // (2 * width) + 1 for line in text.split("\n"))
 
 
-def _add_sheet(
-    book: Any, name: str, rows: Iterable[Sequence[object]], columns: Mapping[str, Column]
+def _fill(
+    book: Any, sheet: Any, rows: Iterable[Sequence[object]], columns: Mapping[str, Column]
 ) -> None:
-    sheet = book.add_worksheet(_sheet_name(name, taken=book.sheetnames))
     sheet.freeze_panes(1, 0)
     bold = book.add_format({"bold": True})
     top = _Styles(book.add_format({"bold": True, "bottom": 1}), bold)
@@ -78,8 +81,7 @@ def _add_sheet(
             raise InputError(f"A worksheet holds at most {MAX_ROWS:,} rows. Write CSV instead.")
         if line == 0:
             header, widths = row, [columns.get(str(title), Column(_WIDEST)).width for title in row]
-        texts = (each for each in zip(row, widths, strict=False) if isinstance(each[0], str))
-        if (height := max(starmap(wrapped_lines, texts), default=1)) > 1:
+        if (height := _height(row, widths)) > 1:
             # LibreOffice would show only the first line.
             sheet.set_row(line, _LINE_HEIGHT * min(height, MAX_LINES_SHOWN))
         for place, cell in enumerate(row):
@@ -93,6 +95,16 @@ def _add_sheet(
             # Other spellings may be typed: the import says which it cannot read.
             offer = {"validate": "list", "source": list(choices), "show_error": False}
             sheet.data_validation(1, place, line, place, offer)
+
+
+def _height(row: Sequence[object], widths: Sequence[int]) -> int:
+    """In lines. Most cells are plainly too short to wrap."""
+    heights = [
+        wrapped_lines(cell, width)
+        for cell, width in zip(row, widths, strict=False)
+        if isinstance(cell, str) and (len(cell) >= width or not cell.isascii() or "\n" in cell)
+    ]
+    return max(heights, default=1)
 
 
 def _write_cell(sheet: Any, line: int, place: int, cell: object, styles: _Styles) -> int:

@@ -10,13 +10,11 @@ MOST_SENTENCES_SHOWN = 20
 def predictions_at(results: Results, start: int, stop: int) -> list[dict[str, Any]]:
     rows = []
     for candidate in results.top(stop - start, skip=start):
-        bag = results.corpus.test.bag(candidate.pair)
-        selected = results.selected(candidate.pair, candidate.relation)
-        shown = list(dict.fromkeys([*selected, *bag]))[:MOST_SENTENCES_SHOWN]
+        bag = results.evidence(candidate.pair, candidate.relation)
         head, tail = results.corpus.test_pair_names(candidate.pair)
         sentences = [
-            (results.corpus.test.sentence(each), results.decision(each, candidate.relation).name)
-            for each in shown
+            (results.corpus.test.sentence(each), decision.name)
+            for each, decision in bag[:MOST_SENTENCES_SHOWN]
         ]
         rows.append(
             candidate._asdict()

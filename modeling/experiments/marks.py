@@ -31,9 +31,9 @@ class MarkedFacts:
 
 def marked_table(rows: Iterable[tuple[object, ...]], run: Run) -> Iterator[tuple[object, ...]]:
     """Its first row is its header."""
-    marks = marks_of(run)
-    for number, row in enumerate(rows):
-        yield *row, *(marks.values() if number else marks)
+    if not (marks := marks_of(run)):
+        return iter(rows)
+    return ((*row, *(marks.values() if number else marks)) for number, row in enumerate(rows))
 
 
 def mark_model(folder: Path, run: Run) -> None:

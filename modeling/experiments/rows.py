@@ -6,16 +6,29 @@ and storing one answer needs more than a dozen.
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial, wraps
+from types import NoneType
 from typing import Any, NamedTuple
 
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Field, Model, QuerySet
+from django.db.models import (
+    BooleanField,
+    CharField,
+    Field,
+    FloatField,
+    ForeignKey,
+    IntegerField,
+    Model,
+    QuerySet,
+    TextField,
+)
 from django.db.models.expressions import RawSQL
 
 Fields = Sequence[Field[Any, Any]]
 
 _ROWS_WORTH_ANALYZING = 500
+_PLAIN_FIELDS = BooleanField, CharField, FloatField, ForeignKey, IntegerField, TextField
+_PLAIN_VALUES = {bool, float, int, str, NoneType}
 
 
 def prepared[Row: Model](query: Callable[..., QuerySet[Row]]) -> Callable[..., list[Row]]:
@@ -150,5 +163,13 @@ def _update(model: type[Model], attnames: tuple[str, ...]) -> tuple[str, Fields]
 
 
 def _values(rows: Sequence[Model], fields: Fields) -> list[list[Any]]:
+    return list(map(list, zip(*(_column(rows, field) for field in fields), strict=True)))
+
+
+def _column(rows: Sequence[Model], field: Field[Any, Any]) -> list[Any]:
+    """Most need no conversion, which would take a third of the time of a large write."""
+    values = [getattr(row, field.attname) for row in rows]
+    if isinstance(field, _PLAIN_FIELDS) and _PLAIN_VALUES.issuperset(map(type, values)):
+        return values
     database = connections[DEFAULT_DB_ALIAS]
-    return [[f.get_db_prep_save(getattr(row, f.attname), database) for f in fields] for row in rows]
+    return [field.get_db_prep_save(value, database) for value in values]

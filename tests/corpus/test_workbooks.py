@@ -6,9 +6,10 @@ import openpyxl
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from xlsxwriter.worksheet import Worksheet
 
 from dsre_app.management.base import output_file
-from modeling import workbooks, worksheets
+from modeling import rich_worksheet, workbooks, worksheets
 from modeling.errors import InputError
 from modeling.tables import read_table
 from modeling.textfiles import printable
@@ -20,6 +21,20 @@ def written(sheets):
     file = io.BytesIO()
     write_workbook(file, sheets)
     return openpyxl.load_workbook(file)
+
+
+def test_bold_spans_are_written_as_the_library_itself_writes_them(monkeypatch):
+    cell = workbooks.Marked("北 & Ada met <Bo> there")
+    cell.spans = [(4, 7), (12, 16)]
+
+    def xml():
+        write_workbook(file := io.BytesIO(), {"cells": [["a", "b"], [cell, cell]]})
+        return zipfile.ZipFile(file).read("xl/worksheets/sheet1.xml")
+
+    quickly = xml()
+    monkeypatch.setattr(rich_worksheet, "RichWorksheet", Worksheet)
+    assert quickly == xml()
+    assert quickly.count(b"<b/>") == 4
 
 
 def test_numbers_stay_numbers_and_text_stays_text():

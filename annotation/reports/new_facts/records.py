@@ -45,13 +45,10 @@ class ExportedFacts:
             }
 
     def _evidence(self, candidate: Candidate) -> list[Row]:
-        """The whole bag, since that is what verdicts are about. A selector's choice comes first."""
+        """The whole bag, since that is what verdicts are about."""
         results, (_, pair, relation, *_) = self.sample.results, candidate
         test, selects = results.corpus.test, results.decisions is not None
         return [
-            {
-                **test.sentence(each),
-                "decision": results.decision(each, relation).name.lower() if selects else None,
-            }
-            for each in dict.fromkeys([*results.selected(pair, relation), *test.bag(pair)])
+            {**test.sentence(each), "decision": decision.name.lower() if selects else None}
+            for each, decision in results.evidence(pair, relation)
         ]
