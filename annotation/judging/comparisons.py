@@ -6,7 +6,6 @@ from itertools import combinations
 from typing import Any, Self
 
 from annotation.judging.lists import Judged
-from annotation.judging.models import Study
 from annotation.stats.proportions import Tally
 from annotation.stats.sampling import Kind, Stratum, kind_of, strata_of_kinds, whole_of
 from annotation.stats.significance import LEVEL, holm, p_value
@@ -28,7 +27,7 @@ class _Top:
         return strata_of_kinds({k: len(tasks - other.tasks) for k, tasks in self._kinds.items()})
 
 
-def comparisons_of(study: Study, tops: Mapping[str, Sequence[Judged]]) -> list[Row]:
+def comparisons_of(tops: Mapping[str, Sequence[Judged]]) -> list[Row]:
     """A row for each pair of runs, given each run's name and its top n."""
     sets = {name: _Top(top) for name, top in tops.items()}
     rows = [

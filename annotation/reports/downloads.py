@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from django.contrib.auth.models import User
@@ -18,10 +17,10 @@ from annotation.reports.document import Document
 from annotation.reports.experiments.outline import ExperimentDocument
 from annotation.reports.formats import FORMATS, Format
 from annotation.reports.outline import document_of
+from modeling.experiments.downloads import written_whole
+from modeling.experiments.exports import JSON_LINES
 from modeling.experiments.models import Experiment
 from modeling.experiments.standing import Standing
-
-_JSON_LINES = "application/x-ndjson"
 
 
 @dataclass(frozen=True)
@@ -50,9 +49,7 @@ class RecordsFile:
 
         Straight from the database, rows would leave before `disclosure` had locked anything.
         """
-        file = TemporaryFile()  # noqa: SIM115 - The response closes it.
-        self.write(file, study, reader)
-        file.seek(0)
+        file = written_whole(lambda file: self.write(file, study, reader))
         return FileResponse(file, content_type=self.media_type)
 
 
@@ -60,7 +57,7 @@ REPORTS = {f"report.{extension}": ReportFile(each) for extension, each in FORMAT
 RECORDS = {
     "judgements.jsonl": RecordsFile(
         "Judgements (JSON lines)",
-        _JSON_LINES,
+        JSON_LINES,
         lambda file, *whose: records.write_json_lines(file, records.judgements_of(*whose)),
     ),
     "judgements.csv": RecordsFile(
@@ -70,7 +67,7 @@ RECORDS = {
     ),
     "verdicts.jsonl": RecordsFile(
         "Verdicts (JSON lines)",
-        _JSON_LINES,
+        JSON_LINES,
         lambda file, study, _: records.write_json_lines(file, records.verdicts_of(study)),
     ),
 }

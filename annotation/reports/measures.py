@@ -55,7 +55,7 @@ def comparison_rows(study: Study, tops: Mapping[str, Sequence[Judged]]) -> list[
             **row,
             "simulated": len(simulated[row["first"]] | simulated[row["second"]]),
         }
-        for row in comparisons_of(study, tops)
+        for row in comparisons_of(tops)
     ]
 
 

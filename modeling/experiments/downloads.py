@@ -31,12 +31,18 @@ def facts_response(job: Job, name: str) -> FileResponse:
 def attachment(
     title: str, ending: str, write: Callable[[BinaryIO], object], media_type: str | None = None
 ) -> FileResponse:
-    with ExitStack() as on_failure:
-        file = on_failure.enter_context(TemporaryFile())
-        if ending.endswith((".csv", ".tsv")):
-            file.write(BOM_UTF8)  # Without it, Excel does not read the file as UTF-8.
-        write(file)
-        on_failure.pop_all()  # The response closes it.
-    file.seek(0)
+    # Without the mark, Excel does not read the file as UTF-8.
+    file = written_whole(write, start=BOM_UTF8 * ending.endswith((".csv", ".tsv")))
     name = f"{slugify(title, allow_unicode=True) or 'dsre'}{ending}"
     return FileResponse(file, as_attachment=True, filename=name, content_type=media_type)
+
+
+def written_whole(write: Callable[[BinaryIO], object], start: bytes = b"") -> BinaryIO:
+    """A temporary file, ready for a response to send and close."""
+    with ExitStack() as on_failure:
+        file = on_failure.enter_context(TemporaryFile())
+        file.write(start)
+        write(file)
+        on_failure.pop_all()
+    file.seek(0)
+    return file

@@ -78,7 +78,7 @@ def estimate_for(study, run):
 
 def compare(study, *runs, n=TOP):
     lists = judged_lists(study)
-    return comparisons_of(study, {run.name: lists["top", run.pk][:n] for run in runs})
+    return comparisons_of({run.name: lists["top", run.pk][:n] for run in runs})
 
 
 def unsure_of_some(user, task):
@@ -259,7 +259,7 @@ def test_lists_of_unequal_length_are_not_tested(make_study, run, poor):
     judge_truthfully(study)
     lists = judged_lists(study)
     tops = {"whole": lists["top", run.pk], "short": lists["top", poor.pk][:60], "empty": []}
-    short, empty, _ = comparisons_of(study, tops)
+    short, empty, _ = comparisons_of(tops)
     assert (short["difference"], short["p"]) == (pytest.approx(-0.1), None)
     assert "shorter" in short["note"]
     assert (empty["difference"], empty["p"]) == (None, None)
