@@ -45,12 +45,17 @@ def corrected_evaluation(run: Run, reader: User | None = None) -> dict[str, Any]
 
 def training_corrections(corpus: Corpus, reader: User | None = None) -> Corrections:
     """For `create_training`, which freezes them."""
-    with disclosures(studies_of(corpus, training=True), reader):
+    studies = studies_of(corpus, training=True)
+    with disclosures(studies, reader):
         verdicts = on_training_pairs(corpus)
     if not verdicts:
+        opened = studies.filter(closed_at=None).last()
+        advice = (
+            f"Have the study “{opened}” judged" if opened else "Open a study of the kind “training”"
+        )
         raise InputError(
-            f"No training pair of “{corpus}” has a settled verdict. Open a study of the kind "
-            "“training” to get some: verdicts on test pairs are never trained on."
+            f"No training pair of “{corpus}” has a settled verdict. {advice} to get some: "
+            "verdicts on test pairs are never trained on."
         )
     return corrections_of(verdicts, corpus.open().relations)
 

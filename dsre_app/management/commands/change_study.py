@@ -19,14 +19,14 @@ class Command(WorkbenchCommand):
     def arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
         add("study")
-        add("--add-runs", nargs="+", default=[], metavar="RUN")
+        add("--add-runs", nargs="+", default=[], metavar="RUN", help="shared items count once")
         add("--add-annotators", nargs="+", default=[], metavar="USER")
-        add("--remove-annotators", nargs="+", default=[], metavar="USER")
+        add("--remove-annotators", nargs="+", default=[], metavar="USER", help="their answers stay")
         add("--invite", type=int, default=0, metavar="N", help="make N single-use links")
         add("--checks", type=Path, metavar="F", help=f"a table of {', '.join(checks.COLUMNS)}")
         add("--target", type=float, help="0.05 for ±5 points, or 0 to judge every item")
-        add("--paused", action=BooleanOptionalAction)
-        add("--close", action="store_true")
+        add("--paused", action=BooleanOptionalAction, help="stop taking answers, or go on")
+        add("--close", action="store_true", help="for good: no answer can change afterwards")
 
     @transaction.atomic
     def run(self, given: Namespace) -> Outcome:

@@ -24,7 +24,10 @@ class Command(ExperimentCommand):
         parser.add_argument(
             "--cross-validate", action="store_true", help="choose the grid's point on three folds"
         )
-        parser.add_argument("--seeds", type=int, nargs="+", default=DEFAULT_SEEDS, metavar="N")
+        usual = f"by default, {' '.join(map(str, DEFAULT_SEEDS))}"
+        parser.add_argument(
+            "--seeds", type=int, nargs="+", default=DEFAULT_SEEDS, metavar="N", help=usual
+        )
         parser.add_argument(
             "--set", action="append", default=[], metavar="KEY=VALUE", help="for all that have it"
         )
