@@ -15,6 +15,7 @@ from uuid import uuid4
 import numpy as np
 
 from benchmarks.generated import SENTENCES, write_corpus, write_runs
+from benchmarks.markdown import print_head, print_row
 from benchmarks.project import ANNOTATORS, RESEARCHER, Project
 
 CYCLES, READS = 500, 7
@@ -88,9 +89,9 @@ def main() -> None:
         project = Project(Path(scratch))
         prepare(project, items)
         with project.serving() as address:
-            print("| | Median, ms |\n|---|--:|")
+            print_head("", "Median, ms")
             for title, milliseconds in measure(project, address):
-                print(f"| {title} | {milliseconds:.1f} |")
+                print_row(title, f"{milliseconds:.1f}")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.generated import RELATIONS, SENTENCES, TOKENS, WORDS
+from benchmarks.markdown import print_head, print_row
 from benchmarks.project import Project
 
 PLACES = 20_000
@@ -41,7 +42,7 @@ def write_sources(folder: Path, sentences: int, *, chinese: bool) -> None:
 
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
-    print("| Script | Sentences | Facts | Rows | s | MB |\n|---|--:|--:|--:|--:|--:|")
+    print_head("Script", "Sentences", "Facts", "Rows", "s", "MB")
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         project = Project(folder)
@@ -51,9 +52,9 @@ def main() -> None:
                 sources = "--text", folder / "text.txt", "--kb", folder / "facts.tsv"
                 built = project.run("build_corpus", f"{script}{scale}", *sources)
                 rows = sum(built[split]["sentences"] for split in ("train", "dev", "test"))
-                sizes = "{sentences:,} | {facts:,}".format(**built["alignment"])
-                cost = f"{project.seconds:.1f} | {project.megabytes:.0f}"
-                print(f"| {script} | {sizes} | {rows:,} | {cost} |", flush=True)
+                sizes = (f"{built['alignment'][key]:,}" for key in ("sentences", "facts"))
+                cost = f"{project.seconds:.1f}", f"{project.megabytes:.0f}"
+                print_row(script, *sizes, f"{rows:,}", *cost)
 
 
 if __name__ == "__main__":

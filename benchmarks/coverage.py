@@ -16,6 +16,7 @@ from annotation.stats.hypergeometric import Draw, least_hits
 from annotation.stats.sampling import strata_of
 from annotation.stats.significance import LEVEL, p_value
 from annotation.stats.stopping import LEAST_SAMPLE, LOOK_CONFIDENCE, Rule, planned_share
+from benchmarks.markdown import print_head, print_row
 from benchmarks.simulation import SimulatedStudy
 from modeling.arrays import Array
 
@@ -67,12 +68,12 @@ def run_added_later(study: SimulatedStudy) -> None:
 def easy_items_picked(study: SimulatedStudy) -> None:
     """Beyond the prefix, a sheet has come back with a tenth of the right items and no other."""
     prefix(study)
-    study.judge(_some(study, right=0.1, wrong=0))
+    study.judge(study.some(right=0.1, wrong=0))
 
 
 def hard_items_left_blank(study: SimulatedStudy) -> None:
     study.add_runs([FIRST, SECOND])
-    study.judge((study.positions < 0.25) & ~_some(study, right=0, wrong=0.6))
+    study.judge((study.positions < 0.25) & ~study.some(right=0, wrong=0.6))
 
 
 def target_one_run(study: SimulatedStudy) -> None:
@@ -153,15 +154,11 @@ def _transitions(items: int, states: int, step: float) -> Array:
 
 
 def _dispute(study: SimulatedStudy) -> None:
-    study.hard = _some(study, right=0.02, wrong=0.3)
+    study.hard = study.some(right=0.02, wrong=0.3)
 
 
 def _inherit(study: SimulatedStudy) -> None:
-    study.inherit(np.flatnonzero(_some(study, right=0.4, wrong=0.1)))
-
-
-def _some(study: SimulatedStudy, *, right: float, wrong: float) -> Array:
-    return study.chance.random(len(study.truth)) < np.where(study.truth, right, wrong)
+    study.inherit(np.flatnonzero(study.some(right=0.4, wrong=0.1)))
 
 
 def main() -> None:
@@ -175,11 +172,11 @@ def main() -> None:
             worst, right = min((exact_coverage(size, each, target), each) for each in rights)
             print(f"N = {size}, ±{target:.0%}: {worst:.2%} at least, at {right / size}", flush=True)
         return
-    print("Scenario", *PRECISIONS, "Most false alarms", sep=" | ")
+    print_head("Scenario", *map(str, PRECISIONS), "Most false alarms")
     for scenario in SCENARIOS:
         results = [simulate(scenario, each, range(options.simulations)) for each in PRECISIONS]
         shares = [coverage for coverage, _ in results] + [max(alarms for _, alarms in results)]
-        print(scenario.__name__, *(f"{each:.1%}" for each in shares), sep=" | ", flush=True)
+        print_row(scenario.__name__, *(f"{each:.1%}" for each in shares))
 
 
 if __name__ == "__main__":

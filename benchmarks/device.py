@@ -4,11 +4,13 @@ import argparse
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 
 import torch
 from torch.nn import functional as F
 
 from benchmarks.generated import TOKENS
+from benchmarks.markdown import print_head, print_row
 from benchmarks.shaped import shaped_corpus
 from benchmarks.warm_up import without_warm_up
 from modeling.config import RunConfig
@@ -79,12 +81,12 @@ def main() -> None:
     counts = corpus.train.sentence_count, corpus.test.sentence_count
 
     print(f"On {device}. {product_limit(device)}")
-    print("| | Epoch, s | Sentences/s | Predicting, s | Sentences/s |\n|---|--:|--:|--:|--:|")
+    print_head("", "Epoch, s", "Sentences/s", "Predicting, s", "Sentences/s")
     for method in given.methods:
         measure(shaped_corpus(WARM_UP_SCALE), method, device)  # Kernels load on first use.
         times = zip(measure(corpus, method, device), counts, strict=True)
-        cells = (f"{seconds:.1f} | {count / seconds:,.0f}" for seconds, count in times)
-        print(f"| `{method}` | {' | '.join(cells)} |", flush=True)
+        cells = ((f"{seconds:.1f}", f"{count / seconds:,.0f}") for seconds, count in times)
+        print_row(f"`{method}`", *chain.from_iterable(cells))
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks.markdown import print_head, print_row
 from benchmarks.project import ANNOTATORS, RESEARCHER, Project, finish
 from benchmarks.shaped import write_files
 
@@ -26,7 +27,7 @@ def step(title: str, project: Project | None = None) -> Iterator[None]:
         if worker:
             worker.terminate()
     memory = f"{finish(worker)[2]:,.0f}" if worker else ""
-    print(f"| {title} | {seconds:,.2f} | {memory} |", flush=True)
+    print_row(title, f"{seconds:,.2f}", memory)
 
 
 def wait_for_job(admin: Page, heading: str) -> None:
@@ -84,11 +85,11 @@ def main() -> None:
             admin.get_by_role("button", name="Sign in").click()
             admin.get_by_role("link", name="Admin").wait_for()
 
-            print("| | Seconds | Largest process, MB |\n|---|--:|--:|")
+            print_head("", "Seconds", "Largest process, MB")
             import_and_train(admin, project, files)
             for kind in "facts", "selector":
                 open_study(admin, kind)
-            print(f"| The web server, throughout | | {project.server_megabytes():,.0f} |")
+            print_row("The web server, throughout", "", f"{project.server_megabytes():,.0f}")
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from typing import Any, TextIO
 import numpy as np
 
 from benchmarks.generated import SENTENCES, write_corpus, write_runs
+from benchmarks.markdown import print_head, print_row
 from benchmarks.project import ANNOTATORS, Project
 from benchmarks.visitor import Visitor
 
@@ -69,7 +70,7 @@ def open_study(project: Project, chance: np.random.Generator) -> None:
     project.run("create_study", "s", "--runs", "run", "--top", ITEMS, "--annotators", *ANNOTATORS)
 
 
-def measure(project: Project, annotator: Visitor, title: str, train: Path, test: Path) -> str:
+def measure(project: Project, annotator: Visitor, title: str, train: Path, test: Path) -> None:
     cycles = []
     with ThreadPoolExecutor() as pool:
         done = pool.submit(project.run, "import_corpus", title, "--train", train, "--test", test)
@@ -78,7 +79,7 @@ def measure(project: Project, annotator: Visitor, title: str, train: Path, test:
             time.sleep(PAUSE_SECONDS)
     sentences = sum(done.result()[split]["sentences"] for split in SENTENCES)
     figures = sentences, project.seconds, project.megabytes, statistics.median(cycles), max(cycles)
-    return f"| {title} | {' | '.join(f'{figure:,.0f}' for figure in figures)} |"
+    print_row(title, *(f"{figure:,.0f}" for figure in figures))
 
 
 def main() -> None:
@@ -97,15 +98,14 @@ def main() -> None:
         with project.serving() as address:
             annotator = Visitor(address).sign_in(ANNOTATORS[0], project.passwords[ANNOTATORS[0]])
             annotator.open("studies/1/desk/")
-            print("| Format | Sentences | s | MB | Median answer, ms | Slowest, ms |")
-            print("|---|--:|--:|--:|--:|--:|")
+            print_head("Format", "Sentences", "s", "MB", "Median answer, ms", "Slowest, ms")
             paths = generated(10)
-            print(measure(project, annotator, "Lin", *paths), flush=True)
+            measure(project, annotator, "Lin", *paths)
             for title in CONVERSIONS:
                 files = [converted(path, title) for path in paths]
-                print(measure(project, annotator, title, *files), flush=True)
+                measure(project, annotator, title, *files)
             if tenfold:
-                print(measure(project, annotator, "Lin × 10", *generated(100)))
+                measure(project, annotator, "Lin × 10", *generated(100))
 
 
 if __name__ == "__main__":

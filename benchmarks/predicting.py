@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.generated import SENTENCES, write_corpus
+from benchmarks.markdown import print_head, print_row
 from benchmarks.project import RESEARCHER, Project
 from benchmarks.visitor import Visitor
 
@@ -57,9 +58,9 @@ def main() -> None:
         write_corpus(test, 100, chance)
         project.run("import_corpus", "c", "--train", train, "--test", test)
         project.run("train", "c", "--method=pu", "--name=r", "--set=epochs=1")
-        print("| | |\n|---|--:|")
+        print_head("", "")
         for title, figure in *measure_tries(project), *measure_files(project, chance):
-            print(f"| {title} | {figure} |")
+            print_row(title, figure)
 
 
 if __name__ == "__main__":

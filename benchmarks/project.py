@@ -29,19 +29,29 @@ def finish(command: subprocess.Popen[str]) -> tuple[str, float, float]:
     return printed, time.perf_counter() - started, usage.ru_maxrss / 1024
 
 
-class Project:
-    """On `database`, or on `DATABASE_URL` if that is set. Either must be empty."""
+def _seconds_of_children() -> float:
+    """Processor time, which a busy machine distorts less than the clock's."""
+    times = os.times()
+    return times.children_user + times.children_system
 
-    def __init__(self, folder: Path, database: str = "") -> None:
+
+class Project:
+    """On `database`, or on `DATABASE_URL` if that is set. Either must be empty.
+
+    One that is `kept` has, or will be given, the accounts and data of an earlier one.
+    """
+
+    def __init__(self, folder: Path, database: str = "", *, kept: bool = False) -> None:
         self.folder = folder
         self.environment = os.environ | {"DSRE_HOME": str(folder / "home")}
         if database:
             self.environment["DATABASE_URL"] = database
-        self.seconds = self.megabytes = 0.0  # Of the last command.
+        self.seconds = self.processor_seconds = self.megabytes = 0.0  # Of the last command.
         roles = dict.fromkeys(ANNOTATORS, "annotator") | {RESEARCHER: "researcher"}
         self.passwords = {
             name: self.run("add_user", name, "--role", role)["password"]
             for name, role in roles.items()
+            if not kept
         }
 
     def start(self, *arguments: object, log: IO[str] | None = None) -> subprocess.Popen[str]:
@@ -67,7 +77,9 @@ class Project:
         return int(kilobytes) / 1024
 
     def run(self, *arguments: object, log: IO[str] | None = None) -> Any:
+        before = _seconds_of_children()
         printed, self.seconds, self.megabytes = finish(self.start(*arguments, log=log))
+        self.processor_seconds = _seconds_of_children() - before
         return json.loads(printed)
 
     def items(self, study: str, *options: str) -> list[dict[str, str]]:

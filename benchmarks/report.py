@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.generated import SENTENCES, write_corpus, write_runs
+from benchmarks.markdown import print_head, print_row
 from benchmarks.project import ANNOTATORS, RESEARCHER, Project
 from benchmarks.visitor import Visitor
 
@@ -69,9 +70,9 @@ def main() -> None:
         for half in items[: len(items) // 2], items[len(items) // 2 :]:
             judge(project, half)
             columns.append(dict(measure(project)))
-    print(f"| {len(items):,} items | Half judged | Fully judged |\n|---|--:|--:|")
+    print_head(f"{len(items):,} items", "Half judged", "Fully judged")
     for title, figure in columns[0].items():
-        print(f"| {title} | {figure:.2f} | {columns[1][title]:.2f} |")
+        print_row(title, f"{figure:.2f}", f"{columns[1][title]:.2f}")
 
 
 if __name__ == "__main__":

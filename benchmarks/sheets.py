@@ -3,7 +3,6 @@
 import argparse
 import csv
 import json
-import os
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -13,6 +12,7 @@ import numpy as np
 import openpyxl
 
 from benchmarks.generated import write_corpus
+from benchmarks.markdown import print_head, print_row
 from benchmarks.project import ANNOTATORS, Project
 
 SIZES = (5_000, 50_000)
@@ -41,13 +41,8 @@ def fill_json(path: Path) -> None:
 
 
 def cost(project: Project, *arguments: object) -> str:
-    """Processor time, which a busy machine distorts less than the clock's, and peak memory."""
-    before = os.times()
     project.run(*arguments)
-    after = os.times()
-    user = after.children_user - before.children_user
-    system = after.children_system - before.children_system
-    return f"{user + system:.1f} s, {project.megabytes:.0f} MB"
+    return f"{project.processor_seconds:.1f} s, {project.megabytes:.0f} MB"
 
 
 def measure(project: Project, items: int) -> Iterator[tuple[str, str]]:
@@ -76,9 +71,9 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         project = Project(Path(scratch))
         small, large = (dict(measure(project, items)) for items in SIZES)
-    print(f"| | {SIZES[0]:,} items | {SIZES[1]:,} items |\n|---|--:|--:|")
+    print_head("", *(f"{items:,} items" for items in SIZES))
     for title, figure in small.items():
-        print(f"| {title} | {figure} | {large[title]} |")
+        print_row(title, figure, large[title])
 
 
 if __name__ == "__main__":

@@ -41,6 +41,10 @@ class SimulatedStudy:
     def judged(self) -> int:
         return int((self.finished & (self.cohorts >= 0)).sum())
 
+    def some(self, *, right: float, wrong: float) -> Array:
+        """A random choice of items, with one chance for right ones and another for wrong ones."""
+        return self.chance.random(len(self.truth)) < np.where(self.truth, right, wrong)
+
     def inherit(self, items: Array) -> None:
         self.cohorts[items] = _INHERITED
         self.finished[items] = self.settled[items] = True

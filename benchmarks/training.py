@@ -14,6 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from benchmarks.markdown import print_head, print_row
 from benchmarks.project import Project, finish
 from benchmarks.shaped import sentence_counts, write_files
 from benchmarks.warm_up import without_warm_up
@@ -98,17 +99,16 @@ def main() -> None:
         peer = None if given.alone else run_opennre(project.folder)
 
     print(f"{counts['train']:,} training and {counts['test']:,} test sentences.")
-    print("| | Training, sentences/s | Testing, sentences/s | Set-up, s | Memory, MB | AUC |")
-    print("|---|--:|--:|--:|--:|--:|")
+    print_head(
+        "", "Training, sentences/s", "Testing, sentences/s", "Set-up, s", "Memory, MB", "AUC"
+    )
     for title, own in (({"OpenNRE": peer} if peer else {}) | rows).items():
         speeds = [f"{counts['train'] / own.epoch:,.0f}", f"{counts['test'] / own.testing:,.0f}"]
         if peer and own is not peer:
             speeds[0] += f" ({peer.epoch / own.epoch:.1f} ×)"
             speeds[1] += f" ({peer.testing / own.testing:.1f} ×)"
         set_up = f"{own.total - own.epoch - own.testing:.0f}"
-        print(
-            f"| {title} | {' | '.join(speeds)} | {set_up} | {own.megabytes:,.0f} | {own.auc:.3f} |"
-        )
+        print_row(title, *speeds, set_up, f"{own.megabytes:,.0f}", f"{own.auc:.3f}")
     print(product_limit(CPU))
 
 

@@ -19,6 +19,7 @@ from playwright.sync_api import Route, sync_playwright
 
 from benchmarks.judging_speed import dsre, label_studio
 from benchmarks.judging_speed.tool import Fact, Tool
+from benchmarks.markdown import print_head, print_row
 
 ROUNDS, CYCLES, WARM_UP, KEY_PRESSES = 10, 20, 10, 20
 _SHOWN = r"document.body.innerText.match(/Person_\d+/)?.[0]"
@@ -124,7 +125,7 @@ def main() -> None:
     if given.label_studio:
         starts.append(partial(label_studio.running, given.label_studio))
 
-    print("| Items | | DSRE | Label Studio | Ratio |\n|--:|---|--:|--:|--:|")
+    print_head("", "Items", "DSRE", "Label Studio", "Ratio")
     for size in given.sizes:
         with ExitStack() as stack:
             facts, tools = make_facts(size), []
@@ -132,8 +133,8 @@ def main() -> None:
                 place = stack.enter_context(scratch(given.server))
                 tools.append(stack.enter_context(start(facts, *place)))
             for title, (ours, *others) in measure(tools):
-                theirs = "".join(f"{each:.1f} | {each / ours:.1f}" for each in others) or "|"
-                print(f"| {size:,} | {title} | {ours:.2f} | {theirs} |", flush=True)
+                theirs = (others[0], others[0] / ours) if others else ()
+                print_row(title, f"{size:,}", f"{ours:.2f}", *(f"{each:.1f}" for each in theirs))
 
 
 if __name__ == "__main__":

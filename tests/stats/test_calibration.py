@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from annotation.stats.band import band
 from annotation.stats.calibration import Calibration
 from annotation.stats.isotonic import falling_curve
-from benchmarks import calibration as benchmark
+from benchmarks.calibration import lists
+from benchmarks.calibration.outcomes import simulate
 from benchmarks.simulation import Item
 
 KINDS = {
@@ -50,9 +51,9 @@ def test_a_large_band_spends_its_risk():
 
 @pytest.mark.parametrize("scenario", ["prefix", "disputes", "inherited", "picked", "joined_later"])
 def test_simulated_exports_reach_the_precision(scenario):
-    judging = getattr(benchmark, scenario)
-    borderline = benchmark.simulate(benchmark.borderline, judging, 300, range(60))
-    gentle = benchmark.simulate(benchmark.by_chance(benchmark.GENTLE), judging, 1000, range(10))
+    judging = getattr(lists, scenario)
+    borderline = simulate(lists.borderline, judging, 300, range(60))
+    gentle = simulate(lists.by_chance(lists.GENTLE), judging, 1000, range(10))
     assert max(borderline.short, borderline.missed) <= 0.05
     assert (gentle.short, gentle.missed) == (0, 0)
     assert gentle.given > 0.3

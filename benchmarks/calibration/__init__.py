@@ -1,0 +1,1 @@
+"""The promise of an export at a precision, checked in simulation."""
