@@ -35,7 +35,7 @@ CLASSES = [
     (ACCOUNTS, "admin:password_change admin:logout"),  # These only send an annotator elsewhere.
     (RESEARCHER, "report download new_facts new_facts_download admin:* api:*"),
 ]
-# Even a researcher finds nothing at these, here or anywhere.
+# Even a researcher may find nothing at these. Any other route must let its roles in.
 UNUSED = "admin:view_on_site admin:autocomplete admin:*_delete admin:*_add admin:*_skipped"
 
 

@@ -38,6 +38,12 @@ def test_in_every_page_and_download(hostile, corpus, lead, first, client_of):
     assert {"desk", "thread", "report", "download", "admin:experiments_run_change"} < quoting
 
 
+def test_in_a_sheet_of_every_item(hostile, command, tmp_path):
+    for kind in FORMATS:
+        command("export_items", TEXT, "--output", path := tmp_path / f"items.{kind}")
+        assert faults(path.read_bytes(), "", f'attachment; filename="{path.name}"') == []
+
+
 @pytest.mark.parametrize("kind", ["html", "md", "csv"])
 def test_the_check_notices_text_that_is_not_escaped(kind):
     assert faults(TEXT.encode(), "", f'attachment; filename="raw.{kind}"')
