@@ -8,9 +8,10 @@ from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
-from waitress.server import create_server
+from waitress.server import BaseWSGIServer, create_server
 
 from dsre_app import readiness
+from dsre_app.bodies import MAX_UPLOAD_BYTES, Channel
 from modeling import lifeline
 from modeling.errors import InputError
 from modeling.experiments import jobs
@@ -18,7 +19,6 @@ from modeling.experiments.models import Queue
 
 DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 8000
-MAX_UPLOAD_BYTES = 4 * 2**30
 _THREADS = 8
 _CONNECTIONS = 500  # A browser keeps up to six open, and waitress stops at 100.
 _LAST_PORT = 65_535
@@ -34,6 +34,7 @@ class Site:
         if not 0 <= port <= _LAST_PORT:
             raise InputError(f"A port is from 0 to {_LAST_PORT}.")
         readiness.check_site()
+        BaseWSGIServer.channel_class = Channel  # A host name may give several servers.
         try:
             self._server = create_server(
                 get_wsgi_application(),

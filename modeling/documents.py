@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from modeling.config import RunConfig
+from modeling.config.transformer import with_local_model
 from modeling.corpus import Corpus
 from modeling.corpus.importing import assemble
 from modeling.corpus.records import Entity, Record
@@ -38,7 +39,7 @@ def classify(
     classes = sorted({label for _, label in labeled})
     if len(classes) < 2:
         raise InputError("The training documents must have at least two classes.")
-    config = RunConfig.build(method, encoder, seed, settings or {})
+    config = RunConfig.build(method, encoder, seed, with_local_model(settings or {}))
     if "borrowed_share" in config.values():  # No class is doubtful, as NA is.
         config = RunConfig.build(method, encoder, seed, config.values() | {"borrowed_share": 0})
     if not test:

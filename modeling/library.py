@@ -12,6 +12,7 @@ import numpy as np
 from modeling.atomic import replacing
 from modeling.bundle import write_bundle
 from modeling.config import RunConfig
+from modeling.config.transformer import with_local_model
 from modeling.corpus.importing import read_corpus
 from modeling.errors import InputError
 from modeling.fact_files import WRITERS
@@ -111,7 +112,7 @@ def train(
     """`files` are a corpus's other files, as `read_corpus` names them."""
     if unknown := [role for role in files if role not in _OTHER_FILES]:
         raise TypeError(f"train() takes no {unknown[0]}. A method's settings go in `settings`.")
-    config = RunConfig.build(method, encoder, seed, settings or {})
+    config = RunConfig.build(method, encoder, seed, with_local_model(settings or {}))
     paths: dict[str, Any] = {role: Path(path) for role, path in files.items() if path}
     corpus, summary, skipped = read_corpus(
         train=Path(train), test=Path(test), **paths, na=na, columns=columns

@@ -226,7 +226,9 @@ def test_a_relative_folder_is_fixed_for_the_worker(monkeypatch):
     folder = Path(tiny_model())
     monkeypatch.chdir(folder.parent)
 
-    assert small_config("passage", model=folder.name).values()["model"] == str(folder.resolve())
+    assert small_config("passage", model=f"./{folder.name}").values()["model"] == str(
+        folder.resolve()
+    )
     assert small_config("passage", model=" Org/Name ").values()["model"] == "Org/Name"
 
 

@@ -71,7 +71,9 @@ def project(tmp_path):
 
 @pytest.fixture
 def sign_in():
-    """Opens a page in a browser profile of its own. Any script error fails the test."""
+    """Opens a page in a browser profile of its own. A script error or a breach of the content
+    security policy fails the test.
+    """
     errors = []
     with ExitStack() as stack:
         chromium = stack.enter_context(sync_playwright()).chromium
@@ -81,6 +83,7 @@ def sign_in():
         def page_of(address, name, password, **device):
             page = browser.new_context(base_url=address, **device).new_page()
             page.on("pageerror", lambda error: errors.append(error))
+            page.on("console", lambda line: "Security Policy" in line.text and errors.append(line))
             page.goto("/")
             page.get_by_label("Name").fill(name)
             page.get_by_label("Password").fill(password)

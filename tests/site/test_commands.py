@@ -8,6 +8,7 @@ from urllib.request import urlopen
 import pytest
 from django.contrib.auth import authenticate
 from django.core.management import CommandError
+from django.http import HttpRequest
 
 from modeling.experiments.models import Corpus, Run
 from tests.samples import births, row, write_files, write_lines
@@ -80,7 +81,9 @@ def test_the_web_process_imports_no_torch(project):
 @pytest.mark.parametrize(("role", "staff"), [("annotator", False), ("researcher", True)])
 def test_add_user(command, role, staff):
     made = command("add_user", "someone", "--role", role)
-    assert authenticate(username="someone", password=made["password"]).is_staff is staff
+    assert (
+        authenticate(HttpRequest(), username="someone", password=made["password"]).is_staff is staff
+    )
     with pytest.raises(CommandError, match="already exists"):
         command("add_user", "someone", "--role", role)
 

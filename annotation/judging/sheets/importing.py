@@ -32,10 +32,15 @@ class Receipt(NamedTuple):
 
 
 def store_sheet(
-    path: Path, store: Store, *, from_user: str = "", simulated: bool = False
+    path: Path,
+    store: Store,
+    *,
+    from_user: str = "",
+    simulated: bool = False,
+    read: Callable[..., list[Submission]] = read_sheet,
 ) -> Receipt:
     """`store` takes the verdicts as answers or as decisions: all of them, or none."""
-    submissions = read_sheet(path, from_user=from_user, simulated=simulated)
+    submissions = read(path, from_user=from_user, simulated=simulated)
     applied = store(submissions)
     stored = len(applied.added)
     return Receipt(stored, len(submissions) - stored - applied.surplus, applied.surplus)

@@ -15,6 +15,7 @@ from annotation.judging.answers import disclosure, record_answers
 from annotation.judging.ledger import Applied, Submission
 from annotation.judging.models import Member, Study
 from annotation.judging.resolution import decide, may_decide
+from annotation.judging.sheet_process import read_confined
 from annotation.judging.sheets import FORMATS, Sheet, labelling_config, store_sheet, write_sheet
 from annotation.judging.views.common import signed_in, study_view
 from modeling.errors import InputError
@@ -136,6 +137,10 @@ def _upload(request: HttpRequest, offer: Offer) -> str:
     given = form.cleaned_data
     with files.briefly_stored(given["file"]) as path:
         receipt = store_sheet(
-            path, offer.store, from_user=given["from_user"], simulated=given["simulated"]
+            path,
+            offer.store,
+            from_user=given["from_user"],
+            simulated=given["simulated"],
+            read=read_confined,
         )
     return f"{path.name}: {receipt}"

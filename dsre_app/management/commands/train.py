@@ -4,6 +4,7 @@ from annotation.judging.feedback import training_corrections
 from dsre_app.management import foreground
 from dsre_app.management.base import Outcome, WorkbenchCommand
 from modeling.config import ENCODERS, METHODS, RunConfig
+from modeling.config.transformer import with_local_model
 from modeling.experiments.models import Corpus
 from modeling.experiments.runs import create_training
 
@@ -25,7 +26,9 @@ class Command(WorkbenchCommand):
 
     def run(self, given: Namespace) -> Outcome:
         overrides = {key.strip(): value for key, _, value in (s.partition("=") for s in given.set)}
-        config = RunConfig.build(given.method, given.encoder, given.seed, overrides)
+        config = RunConfig.build(
+            given.method, given.encoder, given.seed, with_local_model(overrides)
+        )
         corpus = Corpus.named(given.corpus)
         corrections = training_corrections(corpus) if given.verdicts else None
         job = create_training(corpus, given.name, config, corrections=corrections)
