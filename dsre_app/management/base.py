@@ -10,12 +10,14 @@ from typing import Any, BinaryIO, NamedTuple
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import OperationalError, connection
 
+from annotation.reports.prose import counted
 from dsre_app.setting_up import set_up_project
 from modeling.atomic import replacing
 from modeling.errors import InputError
 from modeling.storage_faults import describe_storage_fault
 
 _DATABASE_HINT = "\nCheck that its server runs, and that DATABASE_URL names it."
+_OTHER_FORMATS = "xls xlsm ods json jsonl xml html parquet feather pkl npy gz bz2 xz zip".split()
 
 
 class Outcome(NamedTuple):
@@ -36,6 +38,10 @@ class _Store(Action):
 
 class WorkbenchCommand(BaseCommand):
     requires_system_checks = []
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath"),
+        *("--traceback", "--no-color", "--force-color"),
+    }
     _stage = ""
 
     def arguments(self, parser: ArgumentParser) -> None:
@@ -97,10 +103,11 @@ def table_format(path: Path, offered: Collection[str]) -> str:
     extension = path.suffix[1:].lower()
     if extension in offered:
         return extension
-    if extension in ("xls", "xlsm", "ods", "json", "jsonl", "xml", "gz", "bz2", "xz", "zip"):
+    if extension in _OTHER_FORMATS:
         raise InputError(f"{path.name}: this table is written as .{', .'.join(offered)}.")
     return "csv"
 
 
 def wrote(path: Path, count: int, noun: str) -> Outcome:
-    return Outcome(f"Wrote {count:,} {noun} to {path}.", {"output": str(path), noun: count})
+    text = f"Wrote {counted(count, noun.removesuffix('s'))} to {path}."
+    return Outcome(text, {"output": str(path), noun: count})

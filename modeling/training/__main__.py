@@ -2,7 +2,7 @@
 
 import argparse
 import json
-import sys
+import os
 from pathlib import Path
 
 from modeling.config import RunConfig
@@ -64,4 +64,4 @@ def _train(arguments: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    os._exit(main())  # Unloading torch would take a second.

@@ -27,6 +27,9 @@ def test_a_cross_validated_grid_from_start_to_report(lead, corpus):
     assert (row["state"], row["finished_count"], row["fraction"]) == ("done", 7, 1)
     assert lead.get(f"{address}report/")["experiment"]["chosen"] == "att dropout=0.2"
     assert "Chosen: att dropout=0.2" in lead.send("GET", f"{address}downloads/report.md/").text
+    runs = lead.get(f"{address}report/")["runs"]
+    assert all(bool(lead.get(f"runs/{r['id']}/")["held_out"]) != r["tuning"] for r in runs)
+    assert lead.refusal("GET", f"runs/{runs[0]['id']}/corrected/")[0] == 422
 
 
 def test_a_bad_configuration_is_named(lead, corpus):

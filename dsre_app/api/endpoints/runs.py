@@ -17,6 +17,7 @@ from dsre_app.api.facts import SentenceFile, SentenceList
 from dsre_app.api.inputs import Input, by_id
 from dsre_app.api.predictions import Prediction, RankedList
 from modeling.config import ENCODERS, METHODS, describe_settings
+from modeling.errors import InputError
 from modeling.experiments.downloads import model_response
 from modeling.experiments.models import Corpus, Run
 from modeling.experiments.predicting import queue_file, queue_sentences
@@ -66,9 +67,13 @@ class RunRow(serializers.ModelSerializer[Run]):
 
 class RunDetail(RunRow):
     job = serializers.IntegerField(source="job.pk", allow_null=True)
+    held_out = serializers.SerializerMethodField(help_text="Empty if it only chose settings.")
 
     class Meta(RunRow.Meta):
         fields = [*RunRow.Meta.fields, "job", "settings", "dev_auc", "held_out"]
+
+    def get_held_out(self, run: Run) -> dict[str, Any]:
+        return {} if run.only_tunes else dict(run.held_out)
 
 
 class CorrectedEvaluation(serializers.Serializer[Any]):
@@ -143,8 +148,9 @@ class Runs(Endpoints):
     @action(["get"], detail=True)
     def corrected(self, request: Request, pk: int) -> Response:
         """Score a run against the gold facts as settled verdicts correct them"""
-        evaluation = corrected_evaluation(get_object_or_404(Run, pk=pk), self.user)
-        return Response(CorrectedEvaluation(evaluation).data)
+        if (run := get_object_or_404(Run, pk=pk)).only_tunes:
+            raise InputError(f"“{run}” was trained to choose settings, so it has no test figures.")
+        return Response(CorrectedEvaluation(corrected_evaluation(run, self.user)).data)
 
     @extend_schema(request=RunUpload, responses={202: JobDetail})
     @action(["post"], detail=False, url_path="import", parser_classes=[MultiPartParser])
