@@ -12,7 +12,7 @@ install: $(INSTALLED)
 	$(PYTHON) -m venv --clear .venv
 
 $(INSTALLED): .venv/pyvenv.cfg pyproject.toml requirements.txt
-	$(BIN)/pip install --no-compile --editable '.[test,lint]'
+	$(BIN)/pip install --editable '.[test,lint]'
 	touch $@
 
 # On SQLite and the embedded broker, whatever the environment points at.

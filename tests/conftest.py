@@ -26,6 +26,21 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--only-servers", action="store_true", help="leave out tests that use no database or broker"
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    def uses_a_server(item):
+        fixtures = {"db", "transactional_db", "project"}.intersection(item.fixturenames)
+        return fixtures or item.get_closest_marker("django_db")
+
+    if config.getoption("--only-servers"):
+        items[:] = filter(uses_a_server, items)
+
+
 @pytest.fixture
 def storage(settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path / "files"

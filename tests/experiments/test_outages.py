@@ -61,12 +61,14 @@ def test_a_run_that_meets_a_full_disk_resumes_with_no_epoch_lost(
         command("resume_run", "run")
 
 
-def test_the_page_of_a_failed_run_resumes_it(job, client_of, researcher):
+@pytest.mark.parametrize("route", ["admin:experiments_job_resume", "api:jobs-resume"])
+def test_the_site_resumes_a_failed_run(job, client_of, researcher, route):
     jobs.claim(job.pk).end(Job.State.FAILED, error="No space left")
-    client, address = client_of(researcher), reverse("admin:experiments_job_resume", args=[job.pk])
-    assert address in client.get(reverse("admin:experiments_run_change", args=[job.run_id])).text
+    client = client_of(researcher)
+    page = client.get(reverse("admin:experiments_run_change", args=[job.run_id]))
+    assert reverse("admin:experiments_job_resume", args=[job.pk]) in page.text
 
-    client.post(address)
+    client.post(reverse(route, args=[job.pk]))
 
     assert Job.objects.values_list("state", "scratch").get() == ("queued", job.scratch)
 

@@ -16,6 +16,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 MANAGE = [sys.executable, str(Path(__file__).resolve().parents[2] / "manage.py")]
+if installed := os.environ.get("DSRE_TEST_COMMAND"):
+    MANAGE = [installed]
 HOME = "my #1 data? 100%41"  # Nothing in it may be read as part of a URL.
 
 
@@ -71,8 +73,8 @@ def project(tmp_path):
 
 @pytest.fixture
 def sign_in():
-    """Opens a page in a browser profile of its own. A script error or a breach of the content
-    security policy fails the test.
+    """Opens a page in a browser profile of its own. A script error, a breach of the content
+    security policy or a missing static file fails the test.
     """
     errors = []
     with ExitStack() as stack:
@@ -84,6 +86,10 @@ def sign_in():
             page = browser.new_context(base_url=address, **device).new_page()
             page.on("pageerror", lambda error: errors.append(error))
             page.on("console", lambda line: "Security Policy" in line.text and errors.append(line))
+            page.on(
+                "response",
+                lambda it: "/static/" in it.url and it.status >= 400 and errors.append(it),
+            )
             page.goto("/")
             page.get_by_label("Name").fill(name)
             page.get_by_label("Password").fill(password)

@@ -16,7 +16,8 @@ class Format(NamedTuple):
 
 
 def render_json(document: Document) -> str:
-    return json.dumps(document.report, indent=2, allow_nan=False) + "\n"
+    """With sorted keys, since PostgreSQL would give those of stored objects in its own order."""
+    return json.dumps(document.report, indent=2, allow_nan=False, sort_keys=True) + "\n"
 
 
 FORMATS = {

@@ -63,6 +63,14 @@ class Jobs(Endpoints):
         jobs.cancel(pk)
         return self.retrieve(request, pk)
 
+    @extend_schema(request=None, responses=JobDetail)
+    @action(["post"], detail=True)
+    def resume(self, request: Request, pk: int) -> Response:
+        """Queue a failed training again, to go on from its last finished epoch"""
+        jobs.resume(job := get_object_or_404(Job, pk=pk))
+        jobs.send(job)
+        return self.retrieve(request, pk)
+
     @extend_schema(parameters=[PageQuery], responses=Fact(many=True))
     @action(["get"], detail=True)
     def facts(self, request: Request, pk: int) -> Response:
