@@ -20,7 +20,7 @@ demo: $(INSTALLED)
 	DSRE_HOME='$(DSRE_HOME)' DATABASE_URL= CELERY_BROKER_URL= DSRE_FILES= DSRE_URL= $(BIN)/dsre demo --port $(PORT)
 
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses 2
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 browser-test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses 2 -m browser

@@ -106,10 +106,12 @@ def good_requests(study, spare_run):
         "downloads": "report.json",
     }
     scored = {"jobs": scoring_job(spare_run).pk, "downloads": "facts.csv"}
+    failed = Job.objects.create(kind="train", state="failed", arguments={"name": "failed"})
     other_ids = {
         "items_reopen": {"items": settled.pk},
         "jobs_facts": scored,
         "jobs_download": scored,
+        "jobs_resume": {"jobs": failed.pk},
         "runs_download_new_facts": {"runs": study.runs.get().pk, "downloads": "facts.csv"},
     }
     cutoff = {"top": 5, "min_score": 0.1}
