@@ -50,10 +50,8 @@ ROOT_URLCONF = "dsre_app.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        # A wheel holds the templates inside the package, and a checkout beside it.
-        "DIRS": [
-            next(d for d in (_PACKAGE, _PACKAGE.parent) if (d / "templates").is_dir()) / "templates"
-        ],
+        # A checkout has them beside the package. A wheel has them inside, where APP_DIRS looks.
+        "DIRS": [] if (_PACKAGE / "templates").is_dir() else [_PACKAGE.parent / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
