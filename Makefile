@@ -23,7 +23,7 @@ test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 browser-test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses 2 -m browser
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m browser
 
 fault-test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses 2 -m faults

@@ -34,7 +34,9 @@ def pytest_addoption(parser):
 
 def pytest_collection_modifyitems(config, items):
     def uses_a_server(item):
-        fixtures = {"db", "transactional_db", "project"}.intersection(item.fixturenames)
+        fixtures = {"db", "transactional_db", "project", "empty_project"}.intersection(
+            item.fixturenames
+        )
         return fixtures or item.get_closest_marker("django_db")
 
     if config.getoption("--only-servers"):

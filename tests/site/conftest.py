@@ -58,17 +58,41 @@ class Project:
             yield json.loads(server.stdout.readline())
 
 
-@pytest.fixture
-def project(tmp_path):
-    server = os.environ["DATABASE_URL"]
+@contextmanager
+def new_project(folder, like=None):
+    """Its database is empty, or a copy of that of the project `like`."""
+    server, home = os.environ["DATABASE_URL"], folder / HOME
     if not server:
-        yield Project(tmp_path / HOME, "")
+        if like:
+            shutil.copytree(like.home, home)
+        yield Project(home, "")
         return
     name = f"dsre_test_{uuid4().hex}"
+    template = urlsplit(like.environment["DATABASE_URL"]).path[1:] if like else "DEFAULT"
     with psycopg.connect(server, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-        yield Project(tmp_path / HOME, urlsplit(server)._replace(path=f"/{name}").geturl())
+        connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+        yield Project(home, urlsplit(server)._replace(path=f"/{name}").geturl())
         connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(scope="session")
+def _migrated(tmp_path_factory):
+    """Copying it takes a fraction of the time that migrating does."""
+    with new_project(tmp_path_factory.mktemp("migrated")) as migrated:
+        migrated.run("clean_up")
+        yield migrated
+
+
+@pytest.fixture
+def project(tmp_path, _migrated):
+    with new_project(tmp_path, like=_migrated) as copy:
+        yield copy
+
+
+@pytest.fixture
+def empty_project(tmp_path):
+    with new_project(tmp_path) as empty:
+        yield empty
 
 
 @pytest.fixture

@@ -47,7 +47,8 @@ def test_bad_input_ends_with_a_message_and_no_traceback(project, tmp_path):
     assert "Traceback" not in result.stderr
 
 
-def test_commands_started_together_set_up_one_private_project(project):
+def test_commands_started_together_set_up_one_private_project(empty_project):
+    project = empty_project
     with ThreadPoolExecutor(3) as pool:
         made = list(
             pool.map(lambda name: project.run("add_user", name, "--role", "annotator"), "abc")

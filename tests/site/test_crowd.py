@@ -11,22 +11,26 @@ from urllib.parse import urlsplit
 
 from benchmarks.visitor import Visitor
 from tests.samples import births, write_files
+from tests.site.batch import run_together
 
 ITEMS, CHECKS, ANNOTATORS = 150, 3, 8
 
 
 def open_study(project, folder):
     people = range(ITEMS)
-    project.run("import_corpus", "c", "--test", write_files(folder, test=births(people))["test"])
     run, checks = folder / "run.csv", folder / "checks.csv"
     rows = (f"Person{n},Town{n},born_in,{-n}\n" for n in people)
     run.write_text("head,tail,relation,score\n" + "".join(rows))
     rows = (f"Ann{n},Oslo,born_in,Ann{n} left Oslo.,no\n" for n in range(CHECKS))
     checks.write_text("head,tail,relation,sentence,verdict\n" + "".join(rows))
-    project.run("import_run", "c", run, "--name", "r")
-    named = [project.run("add_user", name, "--role", "annotator") for name in "ab"]
-    project.run("create_study", "s", "--runs", "r", "--annotators", "a", "b", "--top", ITEMS)
-    changed = project.run("change_study", "s", "--checks", checks, "--invite", ANNOTATORS - 2)
+    _, _, *named, _, changed = run_together(
+        project,
+        ("import_corpus", "c", "--test", write_files(folder, test=births(people))["test"]),
+        ("import_run", "c", run, "--name", "r"),
+        *(("add_user", name, "--role", "annotator") for name in "ab"),
+        ("create_study", "s", "--runs", "r", "--annotators", "a", "b", "--top", ITEMS),
+        ("change_study", "s", "--checks", checks, "--invite", ANNOTATORS - 2),
+    )
     return named, changed["invitations"]
 
 

@@ -20,6 +20,7 @@ from benchmarks.visitor import Visitor
 from modeling.experiments.broker import TASK_NAME
 from tests.samples import births, write_files
 from tests.site import lab
+from tests.site.batch import run_together
 from tests.site.conftest import MANAGE, Project
 from tests.site.lab import Server, query, until
 
@@ -37,12 +38,16 @@ class Scene:
         self.address = f"http://127.0.0.1:{self.port}/"
         project.environment["DSRE_WORKER_TIMEOUT"] = "6"
         self.paths = write_files(folder, train=births(range(1000, 1100)), test=births(range(ITEMS)))
-        project.run("import_corpus", "c", *(f"--{k}={path}" for k, path in self.paths.items()))
-        project.run(*TRAIN, "--name=unbroken")
-        self.accounts = [project.run("add_user", name, "--role=annotator") for name in "ab"]
-        project.run("add_user", "lead", "--role=researcher")
-        self.token = project.run("api_token", "lead")["token"]
-        project.run("create_study", "s", "--runs=unbroken", "--annotators", *"ab", "--top", ITEMS)
+        *_, first, second, _, lead, _ = run_together(
+            project,
+            ("import_corpus", "c", *(f"--{role}={path}" for role, path in self.paths.items())),
+            (*TRAIN, "--name=unbroken"),
+            *(("add_user", name, "--role=annotator") for name in "ab"),
+            ("add_user", "lead", "--role=researcher"),
+            ("api_token", "lead"),
+            ("create_study", "s", "--runs=unbroken", "--annotators", *"ab", "--top", ITEMS),
+        )
+        self.accounts, self.token = (first, second), lead["token"]
         lab.record_endings(project)
         self.acknowledged = []
 
@@ -126,13 +131,18 @@ class Scene:
         log = self.job(training)["log"]
         assert log.count("Resuming after epoch") == self.job(training)["attempt"] - 1
 
-        for name in "unbroken", "broken":
-            self.project.run("export_run", name, "--output", self.folder / f"{name}.csv")
+        run_together(
+            self.project,
+            *(
+                ("export_run", n, "--output", self.folder / f"{n}.csv")
+                for n in ("unbroken", "broken")
+            ),
+            ("export_judgements", "s", "--output", self.folder / "all.jsonl"),
+        )
         assert (self.folder / "broken.csv").read_text() == (
             self.folder / "unbroken.csv"
         ).read_text()
 
-        self.project.run("export_judgements", "s", "--output", self.folder / "all.jsonl")
         said = map(json.loads, (self.folder / "all.jsonl").read_text().splitlines())
         assert sorted((e["item"], e["user"], e["verdict"]) for e in said) == sorted(
             self.acknowledged

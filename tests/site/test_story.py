@@ -157,7 +157,8 @@ def test_from_an_upload_to_the_exported_tables(project, sign_in, tmp_path):
         )
 
 
-def test_the_demo_is_ready_to_use_and_a_second_run_loses_nothing(project, sign_in):
+def test_the_demo_is_ready_to_use_and_a_second_run_loses_nothing(empty_project, sign_in):
+    project = empty_project
     with project.serving("demo") as demo:
         page = sign_in(demo["address"], "demo-annotator-1", demo["sign_ins"]["demo-annotator-1"])
         before = project.run("report", "demo-facts")
