@@ -141,7 +141,7 @@ def main() -> None:
 
     print(f"No request failed, and all {len(crowd.acknowledged):,} answers are stored once.")
     print(f"Imports done: {imports.result()}. The training is {training['state']}, ", end="")
-    print(f"in attempt {training['attempt']}: {training['stage']}.")
+    print(f"at “{training['stage']}”. Its attempts: {training['log'].count('Attempt')}.")
     print_head("ms", "Requests", "Median", "95%", "99%", "Slowest")
     for title, seconds in crowd.latencies.items():
         figures = len(seconds), *np.percentile(seconds, [50, 95, 99, 100]) * 1000
