@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.apps import apps
-from django.db.models import Model, Q
+from django.db.models import Model
 
 from dsre_app.keeping.tables import saved_models
 from modeling.experiments.models import Job
@@ -21,9 +21,8 @@ def lasting_folders() -> set[str]:
 
 def scratch_folders() -> set[str]:
     """Of the jobs that can still use theirs. One that is empty may not exist."""
-    unfinished = Q(state__in=(Job.State.DRAFT, *Job.ACTIVE))
-    resumable = Q(state=Job.State.FAILED, kind=Job.Kind.TRAIN)
-    return set(Job.objects.filter(unfinished | resumable).values_list(_SCRATCH, flat=True)) - {""}
+    jobs = Job.objects.only("kind", "state", _SCRATCH)
+    return {job.scratch for job in jobs if job.needs_scratch} - {""}
 
 
 def named_folders(models: Iterable[type[Model]]) -> set[str]:

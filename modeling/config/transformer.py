@@ -32,6 +32,10 @@ def check_installed() -> None:
         )
 
 
+def is_path(model: str) -> bool:
+    return model.startswith(("/", ".", "~"))
+
+
 def check_model_name(model: object) -> None:
     """The site takes nothing else, since a path would have a worker read wherever it points."""
     if not _MODEL_NAME.fullmatch(str(model)):
@@ -64,7 +68,7 @@ class TransformerSettings(EncoderSettings):
     )
 
     def __post_init__(self) -> None:
-        if self.model.startswith(("/", ".", "~")):  # A worker has another working folder.
+        if is_path(self.model):  # A worker has another working folder.
             folder = os.path.realpath(os.path.expanduser(self.model))  # noqa: PTH111
             object.__setattr__(self, "model", folder)
 

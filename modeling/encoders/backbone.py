@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import torch
 
-from modeling.config.transformer import check_installed
+from modeling.config.transformer import check_installed, is_path
 from modeling.encoders.model_files import data_of, plain_config
 from modeling.errors import InputError
 
@@ -38,7 +38,7 @@ class Backbone:
     def fetch(cls, model: str) -> Self:
         """With its pretrained weights, by its name or from a folder."""
         check_installed()
-        if model.startswith(("/", ".", "~")) and not Path(model).is_dir():
+        if is_path(model) and not Path(model).is_dir():
             raise InputError(f"There is no folder “{model}” on the machine that trains.")
         from transformers import AutoModel, AutoTokenizer, logging
 

@@ -127,7 +127,7 @@ def end(jobs: QuerySet[Job], state: Job.State, **fields: Any) -> bool:
             **fields | {"state": state, "finished_at": timezone.now(), "seconds_left": None}
         )
         for kind, scratch in ending:
-            if (kind, state) != (Job.Kind.TRAIN, Job.State.FAILED):
+            if not Job(kind=kind, state=state).needs_scratch:
                 transaction.on_commit(partial(files.discard, scratch))
     return bool(ending)
 

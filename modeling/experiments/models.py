@@ -225,6 +225,11 @@ class Job(models.Model):
         return self.kind == self.Kind.TRAIN and self.state == self.State.FAILED
 
     @property
+    def needs_scratch(self) -> bool:
+        """It has not ended, or has failed with a checkpoint to resume from."""
+        return self.state == self.State.DRAFT or self.active or self.resumable
+
+    @property
     def waiting(self) -> bool:
         """Queued, or held by a worker that has fallen silent."""
         silent = self.seen_at < timezone.now() - Worker.SILENCE
